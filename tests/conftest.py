@@ -1,0 +1,37 @@
+"""The fixtures. Each checks on the way out what no test should have to remember."""
+
+from contextlib import ExitStack
+
+import pytest
+
+pytest.register_assert_rewrite("harness")
+
+from harness import Editor, MockModel, Project  # noqa: E402
+
+
+@pytest.fixture
+def model():
+    """A scripted model server. A request that it rejects unexpectedly fails the test."""
+    with MockModel() as server:
+        yield server
+
+
+@pytest.fixture
+def project(tmp_path, model):
+    """An empty project whose main model is `model`. A sanitizer's report fails the test."""
+    with Project(tmp_path) as scratch:
+        scratch.configure(roles={"main": scratch.add_model("mock", model)})
+        yield scratch
+
+
+@pytest.fixture
+def start_editor(project):
+    """Starts editors on `project`, with the options of `Editor`. Each must shut down cleanly."""
+    with ExitStack() as editors:
+        yield lambda **options: editors.enter_context(Editor(project, **options))
+
+
+@pytest.fixture
+def editor(start_editor):
+    """An initialised editor. To write files or settings before it starts, use `start_editor`."""
+    return start_editor()

@@ -1,0 +1,47 @@
+"""Drives the real coppice binary from outside. The fixtures are in tests/conftest.py.
+
+def test_an_accepted_edit_reaches_the_buffer(project, model, editor):
+    project.write("a.py", "n = 1\\n")
+    buffer = editor.open("a.py")
+    model.script(call("edit", path="a.py", old_string="1", new_string="2"), "Done.")
+
+    assert editor.ask("Make n two").status == "ok"
+    editor.command("acceptAll")
+
+    buffer.wait_for_text("n = 2\\n")
+"""
+
+from .buffer import Buffer
+from .editor import Editor
+from .events import Turn
+from .model import MockModel, Request
+from .programs import REPOSITORY, coppice, coppice_faults, django_source, require
+from .project import Project
+from .rpc import NO_REPLY, RpcError, frame
+from .steps import Call, Cut, Hold, HttpError, Raw, Reply, call
+from .wait import wait_for
+
+__all__ = [
+    "NO_REPLY",
+    "REPOSITORY",
+    "Buffer",
+    "Call",
+    "Cut",
+    "Editor",
+    "Hold",
+    "HttpError",
+    "MockModel",
+    "Project",
+    "Raw",
+    "Reply",
+    "Request",
+    "RpcError",
+    "Turn",
+    "call",
+    "coppice",
+    "coppice_faults",
+    "django_source",
+    "frame",
+    "require",
+    "wait_for",
+]

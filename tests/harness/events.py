@@ -1,0 +1,47 @@
+"""Events, held to protocol/event.schema.json."""
+
+import json
+
+from jsonschema import Draft202012Validator
+
+from .programs import REPOSITORY
+
+SCHEMA = json.loads((REPOSITORY / "protocol/event.schema.json").read_bytes())
+VALIDATOR = Draft202012Validator(SCHEMA)
+
+
+def check_event(event):
+    """Returns the event if it is valid. The schema allows additions; our own must be in it."""
+    VALIDATOR.validate(event)
+    assert event["type"] in SCHEMA["$defs"], f"the schema lacks the type of {event}"
+    unknown = event.keys() - SCHEMA["$defs"][event["type"]]["properties"].keys() - {"type"}
+    assert not unknown, f"the schema lacks {unknown} of {event}"
+    return event
+
+
+class Turn:
+    """The events of one finished turn.
+
+    `status`, `error`, `thread`, `usage` and `pending` come from its `done` event. `text` is the
+    reply, joined up; `calls` and `results` are the `tool_call` and `tool_result` events.
+    After `Project.run`, `exit_code` and `stderr` are those of the process.
+    """
+
+    def __init__(self, events, exit_code=None, stderr=""):
+        assert events and events[-1]["type"] == "done", f"the turn did not end: {events} {stderr}"
+        self.events, self.exit_code, self.stderr = events, exit_code, stderr
+        done = events[-1]
+        self.status, self.error, self.thread = done["status"], done["error"], done["thread"]
+        self.usage, self.pending = done["usage"], done["pending"]
+        self.text = "".join(event["text"] for event in self.of("text"))
+        self.calls, self.results = self.of("tool_call"), self.of("tool_result")
+        asked = [call["id"] for call in self.calls]
+        answered = [result["id"] for result in self.results]
+        assert answered == asked, "each call must have one result, in call order"
+
+    def of(self, *types):
+        """The events of these types, in order."""
+        return [event for event in self.events if event["type"] in types]
+
+    def __repr__(self):
+        return f"<Turn {self.status}: error={self.error!r} results={self.results}>"

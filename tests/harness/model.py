@@ -1,0 +1,208 @@
+"""A scripted openai-chat server on a loopback port."""
+
+import collections
+import contextlib
+import select
+import socketserver
+import threading
+import traceback
+from dataclasses import dataclass
+from email.message import Message
+from http.server import BaseHTTPRequestHandler
+
+from . import stream, strict
+from .steps import Cut, Hold, HttpError
+from .wait import wait_for
+
+
+@dataclass(repr=False)
+class Request:
+    """A request that the server accepted."""
+
+    headers: Message
+    raw: bytes
+    body: dict
+
+    @property
+    def messages(self):
+        return self.body["messages"]
+
+    @property
+    def tools(self):
+        """The names of the tools on offer."""
+        return [tool["function"]["name"] for tool in self.body.get("tools", [])]
+
+    def contents(self, *roles):
+        """The text of each message, or of each that has one of these roles."""
+        chosen = [message for message in self.messages if not roles or message["role"] in roles]
+        return [text_of(message.get("content") or "") for message in chosen]
+
+    @property
+    def text(self):
+        """The text of all the messages together."""
+        return "\n".join(self.contents())
+
+    @property
+    def results(self):
+        """The text of each tool result, oldest first."""
+        return self.contents("tool")
+
+    def __repr__(self):
+        return f"<Request of {len(self.messages)} messages, ending {self.contents()[-1][:200]!r}>"
+
+
+def text_of(content):
+    return content if isinstance(content, str) else "".join(p.get("text", "") for p in content)
+
+
+class MockModel:
+    """Answers each valid request with the next step of its script (see steps.py).
+
+    `requests` holds the valid requests, and `rejections` the reason for refusing each of the others
+    (see strict.py). Tests may change `key` (None takes any) and `max_bytes` (the window).
+    Leaving the `with` block fails on an unexpected rejection, running out of script included.
+    """
+
+    def __init__(self, key="mock-key-5c1d", max_bytes=800_000):
+        self.key, self.max_bytes = key, max_bytes
+        self.requests, self.rejections = [], []
+        self.steps = collections.deque()
+        self._standing = None
+        self._expected = []
+        self._lock = threading.Lock()
+        self._server = Server(self)
+        self.url = f"http://127.0.0.1:{self._server.server_address[1]}/v1"
+
+    def script(self, *steps):
+        """Adds steps to the end of the script."""
+        self.steps.extend(steps)
+
+    def always(self, step):
+        """Answers with `step` whenever the script is empty."""
+        self._standing = step
+
+    def expect_rejection(self, words):
+        """Allows rejections whose reason has these words, and demands at least one."""
+        self._expected.append(words)
+
+    def wait_for_request(self, number):
+        """Waits for the valid request of that number, from 1, and returns it."""
+        wait_for(lambda: len(self.requests) >= number, f"model request {number}")
+        return self.requests[number - 1]
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._server.closing = True
+        self._server.shutdown()
+        self._server.server_close()
+        assert not self._server.crashes, "a step failed:\n" + "\n".join(self._server.crashes)
+        for reason in self.rejections:
+            if not any(words in reason for words in self._expected):
+                raise AssertionError(f"the model rejected a request: {reason}")
+        for words in self._expected:
+            if not any(words in reason for reason in self.rejections):
+                raise AssertionError(f"the model never rejected a request with {words!r}")
+
+    def _admit(self, path, headers, raw):
+        """Returns the request and the step that answers it, or raises `Rejected`."""
+        strict.demand(path == "/v1/chat/completions", f"unknown path {path}", 404)
+        strict.check_key(headers["Authorization"], self.key)
+        is_json = headers.get_content_type() == "application/json"
+        strict.demand(is_json, "the Content-Type must be application/json", 415)
+        request = Request(headers, raw, strict.parse(raw))
+        strict.check_body(request.body)
+        strict.check_size(raw, self.max_bytes)
+        with self._lock:
+            step = self.steps.popleft() if self.steps else self._standing
+            self.requests.append(request)
+        strict.demand(step is not None, f"the script has no step left for {request}")
+        return request, step
+
+
+class Server(socketserver.ThreadingTCPServer):
+    daemon_threads = True
+
+    def __init__(self, model):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.model, self.closing, self.crashes = model, False, []
+
+    def handle_error(self, request, client_address):
+        self.crashes.append(traceback.format_exc())
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self):
+        with contextlib.suppress(ConnectionError):  # A client may hang up at any point.
+            super().handle()
+
+    def log_message(self, *_):
+        pass
+
+    def do_GET(self):
+        self.refuse(HttpError(404, f"unknown path {self.path}"))
+
+    def do_POST(self):
+        length = int(self.headers["Content-Length"])
+        raw = self.rfile.read(length)
+        if len(raw) < length:
+            raise ConnectionAbortedError
+        try:
+            request, step = self.server.model._admit(self.path, self.headers, raw)
+        except strict.Rejected as rejected:
+            self.server.model.rejections.append(str(rejected))
+            self.refuse(rejected.error)
+        else:
+            self.play(step, request)
+
+    def play(self, step, request, hold=None, cut=None):
+        if callable(step):
+            self.play(step(request), request, hold, cut)
+        elif isinstance(step, Hold) and step.after == 0:
+            self.pause(step)
+            self.play(step.step, request, hold, cut)
+        elif isinstance(step, Hold):
+            self.play(step.step, request, step, cut)
+        elif isinstance(step, Cut):
+            self.play(step.step, request, hold, step)
+        elif isinstance(step, HttpError):
+            self.refuse(step)
+        else:
+            self.send_stream(stream.encode(step, request), hold, cut)
+
+    def send_stream(self, pieces, hold, cut):
+        if cut:
+            pieces = pieces[: len(pieces) // 2 if cut.after is None else cut.after]
+        self.send_head(200, {"Content-Type": "text/event-stream", "Transfer-Encoding": "chunked"})
+        for sent, piece in enumerate(pieces, 1):
+            self.wfile.write(b"%x\r\n%s\r\n" % (len(piece), piece))
+            if hold and hold.after == sent:
+                self.pause(hold)
+        if cut and not cut.clean:
+            raise ConnectionAbortedError
+        self.wfile.write(b"0\r\n\r\n")
+
+    def pause(self, hold):
+        hold.reached.set()
+        while not hold.released.wait(0.005):
+            # The client has nothing more to send, so a readable socket is a closed one.
+            if self.server.closing or select.select([self.connection], [], [], 0)[0]:
+                hold.abandoned.set()
+                raise ConnectionAbortedError
+
+    def refuse(self, error):
+        body = error.encode()
+        headers = {"Content-Type": "application/json", "Content-Length": len(body)}
+        self.send_head(error.status, headers | error.headers)
+        self.wfile.write(body)
+
+    def send_head(self, status, headers):
+        self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, str(value))
+        self.end_headers()

@@ -1,0 +1,107 @@
+# The targets that run, test, lint and measure coppice. Each installs what it needs first.
+# `make test TESTS='tests/e2e/test_edit.py -k crlf'` narrows the pytest run.
+
+TESTS ?= $(wildcard tests/e2e tests/editors)
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+VENV := build/venv/bin
+ASAN := build/asan
+SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
+export PATH := $(CURDIR)/build/bin:$(PATH)
+
+.PHONY: setup run bench test test-programs test-live lint format
+
+# Set-up
+
+NEEDS.run := run
+NEEDS.bench := test
+NEEDS.test := test
+NEEDS.test-live := live
+NEEDS.lint := lint
+NEEDS.format := lint
+
+# One run for all the goals, so that `make -j lint test` does not start two package managers.
+setup:
+	@scripts/setup $(sort build $(foreach goal,$(MAKECMDGOALS),$(NEEDS.$(goal))))
+
+# Plain `make` installs nothing, but says what is missing before a compiler trips over it.
+$(VENDOR)/runtime.stamp $(LANGUAGES:%=$(VENDOR)/%.stamp): | build/packages.stamp
+build/packages.stamp: scripts/packages.txt
+	@scripts/setup --check build
+	@mkdir -p $(@D) && touch $@
+
+# Running and testing
+
+run: setup
+	+@$(SUBMAKE) all
+	@COPPICE=$(OUT)/coppice scripts/demo
+
+bench: setup
+	+@$(SUBMAKE) all
+	@COPPICE=$(OUT)/coppice $(VENV)/python tests/bench/run.py
+
+UNIT_TESTS := $(basename $(wildcard tests/unit/*_test.c))
+RIG_SOURCES := $(wildcard tests/rig/*.c)
+
+test: setup
+	+@$(SUBMAKE) OUT=$(ASAN) SANITIZE=address,undefined CFLAGS='-O1 -g' test-programs
+	@for program in $(UNIT_TESTS:%=$(ASAN)/%); do $$program || exit; done
+	@COPPICE=$(ASAN)/coppice $(if $(RIG_SOURCES),COPPICE_FAULTS=$(ASAN)/coppice-faults) \
+	    $(VENV)/pytest --numprocesses $(JOBS) $(TESTS)
+
+test-live: setup
+	+@$(SUBMAKE) all
+	@COPPICE=$(OUT)/coppice $(VENV)/pytest --capture no tests/live
+
+test-programs: $(OUT)/coppice $(UNIT_TESTS:%=$(OUT)/%) $(if $(RIG_SOURCES),$(OUT)/coppice-faults)
+
+# With GCC's shared runtimes, UBSan ignores log_path, where the tests look for its reports.
+ifdef SANITIZE
+LINK += $(if $(findstring clang,$(shell $(CC) --version)),,-static-libasan -static-libubsan)
+endif
+
+$(OUT)/tests/unit/%.o: COMPILE += $(shell pkg-config --cflags cmocka)
+
+$(OUT)/tests/unit/%_test: $(OUT)/tests/unit/%_test.o $(filter-out %/server/main.o,$(OBJECTS))
+	@echo "link $@"
+	@$(LINK) -o $@ $^ $(LIBS) $(shell pkg-config --libs cmocka)
+
+$(OUT)/coppice-faults: $(OBJECTS) $(RIG_SOURCES:%.c=$(OUT)/%.o)
+	@echo "link $@"
+	@$(LINK) -o $@.new $^ $(LIBS) && mv $@.new $@
+
+-include $(UNIT_TESTS:%=$(OUT)/%.d) $(RIG_SOURCES:%.c=$(OUT)/%.d)
+
+# Linting
+
+C_FILES = $(shell find server tests -name '*.[ch]')
+LUA_FILES = $(shell find $(wildcard editors) tests -name '*.lua' -not -path '*/node_modules/*')
+scripts_in = $(shell grep -lsE '^\#!.*$1' scripts/* .ci/*)
+SHELL_FILES = $(call scripts_in,/(env )?(ba)?sh) $(shell find server tests -name '*.sh')
+PYTHON_SCRIPTS = $(sort $(call scripts_in,python) $(wildcard scripts/*.py))
+
+lint: setup
+	+@$(SUBMAKE) -s $(VENDOR_HEADERS)
+	scripts/check-layers
+	@echo clang-format && clang-format --dry-run --Werror $(C_FILES) </dev/null
+	@echo shellcheck && shellcheck $(SHELL_FILES)
+	$(if $(LUA_FILES),@echo luacheck && luacheck --quiet $(LUA_FILES))
+	@echo ruff && $(VENV)/ruff check --quiet . $(PYTHON_SCRIPTS)
+	@$(VENV)/ruff format --quiet --diff . $(PYTHON_SCRIPTS)
+	$(if $(PYTHON_SCRIPTS),@echo mypy && $(VENV)/mypy --strict --scripts-are-modules $(PYTHON_SCRIPTS))
+	+@$(SUBMAKE) -s --keep-going $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
+
+# clang-tidy is slow, so a file is checked again only when it or one of its headers has changed.
+build/tidy/%.ok: %.c .clang-tidy
+	@echo "clang-tidy $<"
+	@mkdir -p $(@D)
+	@$(CC) $(TIDY_FLAGS) -MM -MP -MT $@ -MF $(@:.ok=.d) $<
+	@clang-tidy --quiet $< -- $(TIDY_FLAGS) -fno-caret-diagnostics && touch $@
+
+TIDY_FLAGS = $(LANGUAGE_FLAGS) $(shell pkg-config --cflags cmocka)
+-include $(wildcard build/tidy/*/*.d build/tidy/*/*/*.d)
+
+format: setup
+	@clang-format -i $(C_FILES)
+	@$(VENV)/ruff check --quiet --select I --fix . $(PYTHON_SCRIPTS)
+	@$(VENV)/ruff format --quiet . $(PYTHON_SCRIPTS)

@@ -1,0 +1,108 @@
+/* Text is rewritten before cJSON sees it: cJSON passes invalid UTF-8 through, fails a whole message
+ * on one lone surrogate, and silently ends a string at \u0000 or at a malformed escape. */
+#include <ctype.h>
+
+#include "base/json.h"
+#include "base/utf8.h"
+
+enum { ESCAPE_LEN = sizeof "\\u0000" - 1 };
+
+/* The UTF-16 unit of the \u escape at `at`, or -1. */
+static long escaped_unit(Str text, size_t at) {
+    Str escape = str_slice(text, at, at + ESCAPE_LEN);
+    if (escape.len < ESCAPE_LEN || !str_skip(&escape, "\\u")) return -1;
+    char digits[5] = {0};
+    for (size_t i = 0; i < escape.len; i++) {
+        if (!isxdigit((unsigned char)escape.ptr[i])) return -1;
+        digits[i] = escape.ptr[i];
+    }
+    return strtol(digits, NULL, 16);
+}
+
+static bool is_low_surrogate(long unit) {
+    return unit >= 0xDC00 && unit <= 0xDFFF;
+}
+
+static void mend_escapes(Buf *out, Str text) {
+    size_t done = 0;
+    for (size_t at = 0; str_find(text, STR("\\"), at, &at);) {
+        long unit = escaped_unit(text, at);
+        bool high = unit >= 0xD800 && unit <= 0xDBFF;
+        const char *mended = NULL;
+        size_t len = unit < 0 ? 2 : ESCAPE_LEN;
+        if (high && is_low_surrogate(escaped_unit(text, at + len)))
+            len += ESCAPE_LEN;
+        else if (high || is_low_surrogate(unit))
+            mended = "\\ufffd";
+        else if (unit == 0)
+            mended = JSON_NUL;
+        else if (unit < 0 && str_starts(str_from(text, at), "\\u"))
+            mended = "\\?"; /* An escape that cJSON does refuse. */
+        if (mended) {
+            buf_add(out, str_slice(text, done, at));
+            buf_add_text(out, mended);
+            done = at + len;
+        }
+        at += len;
+    }
+    buf_add(out, str_from(text, done));
+}
+
+static void explain(Str text, size_t at, Error *err) {
+    size_t line = str_count(str_slice(text, 0, at), '\n') + 1;
+    Str near = utf8_prefix(str_trim(str_first_line(str_from(text, at))), 30);
+    if (str_trim(text).len == 0)
+        error_set(err, ERR_FAILED, "invalid JSON: it is empty");
+    else if (near.len == 0)
+        error_set(err, ERR_FAILED, "invalid JSON: it ends too soon, at line %zu", line);
+    else
+        error_set(err, ERR_FAILED, "invalid JSON at line %zu, near `%.*s`", line, STR_ARG(near));
+}
+
+Json *json_parse(Str text, Error *err) {
+    Buf valid = {0}, mended = {0};
+    utf8_repair(&valid, text);
+    buf_replace_all(&valid, STR("\0"), STR(JSON_NUL));
+    mend_escapes(&mended, buf_str(&valid));
+    buf_clear(&valid);
+
+    const char *end = mended.ptr;
+    Json *json = cJSON_ParseWithLengthOpts(mended.ptr, mended.len + 1, &end, true);
+    if (!json) explain(buf_str(&mended), (size_t)(end - mended.ptr), err);
+    buf_clear(&mended);
+    return json;
+}
+
+/* The end of the string or comment that starts at `at`, or `at` if none does. */
+static size_t token_end(Str text, size_t at) {
+    Str rest = str_from(text, at);
+    size_t end;
+    if (str_starts(rest, "//")) return at + str_first_line(rest).len;
+    if (str_starts(rest, "/*")) return str_find(text, STR("*/"), at + 2, &end) ? end + 2 : at;
+    if (!str_starts(rest, "\"")) return at;
+    for (end = at + 1; end < text.len && text.ptr[end] != '"';)
+        end += text.ptr[end] == '\\' ? 2 : 1;
+    return MIN(end + 1, text.len);
+}
+
+/* Comments and trailing commas become spaces, so that an error still names the right line. */
+Json *json_parse_relaxed(Str text, Error *err) {
+    Buf plain = buf_of(text);
+    char *comma = NULL;
+    for (size_t at = 0; at < text.len;) {
+        size_t end = token_end(text, at);
+        char c = text.ptr[at];
+        if (c == '/' && end > at) {
+            for (; at < end; at++)
+                if (text.ptr[at] != '\n') plain.ptr[at] = ' ';
+            continue;
+        }
+        if (comma && (c == '}' || c == ']')) *comma = ' ';
+        if (!char_is_space(c)) comma = c == ',' ? plain.ptr + at : NULL;
+        at = MAX(end, at + 1);
+    }
+    bool blank = str_trim(buf_str(&plain)).len == 0;
+    Json *json = blank ? json_object() : json_parse(buf_str(&plain), err);
+    buf_clear(&plain);
+    return json;
+}

@@ -1,0 +1,27 @@
+#include "base/mem.h"
+
+#include <stdio.h>
+
+static void *checked(void *block) {
+    if (block) return block;
+    fputs("coppice: out of memory\n", stderr);
+    abort();
+}
+
+void *mem_new(size_t size) {
+    return checked(calloc(1, MAX(size, 1)));
+}
+
+void *mem_resize(void *block, size_t size) {
+    return checked(realloc(block, MAX(size, 1)));
+}
+
+char *mem_strdup(const char *text) {
+    return text ? checked(strdup(text)) : NULL;
+}
+
+void *mem_reserve(void *items, size_t *cap, size_t wanted, size_t item_size) {
+    if (items && wanted <= *cap) return items;
+    *cap = MAX(MAX(wanted, 8), *cap * 2);
+    return *cap > SIZE_MAX / item_size ? checked(NULL) : mem_resize(items, *cap * item_size);
+}

@@ -1,0 +1,19 @@
+/* channel.h: a byte stream over descriptors, be they pipes, sockets, terminals or files. */
+#pragma once
+
+#include "base/str.h"
+#include "io/op.h"
+
+typedef struct Channel Channel;
+
+typedef struct {
+    void (*on_data)(void *context, Str bytes);
+    void (*on_close)(void *context); /* The channel is gone once this returns. */
+    void *context;
+} ChannelReader;
+
+/* Takes both descriptors; `out` may be -1. The channel is a child of `parent`, and closes at the
+ * end of its input, when a write fails, or when cancelled. */
+Channel *channel_open(Op *parent, int in, int out, ChannelReader reader);
+void channel_write(Channel *channel, Str bytes);
+void channel_close(Channel *channel); /* Stops reading, and gives unsent bytes a moment to leave. */

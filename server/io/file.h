@@ -1,0 +1,36 @@
+/* file.h: whole files as values. Nothing here follows a link at the end of a path, except
+ * file_read_text(), and nothing waits on a pipe or a device. */
+#pragma once
+
+#include <sys/stat.h>
+
+#include "base/buf.h"
+#include "base/error.h"
+
+enum { FILE_MAX_BYTES = 32 << 20 };
+
+/* A mode of 0 means that there is no such file. The bytes of a link are its target. */
+typedef struct {
+    unsigned mode;
+    Buf bytes;
+} File;
+
+File file_of(unsigned mode, Str bytes);
+File file_copy(const File *file);
+void file_clear(File *file);
+bool file_same_content(const File *a, const File *b); /* Permissions aside. */
+bool file_same(const File *a, const File *b);
+unsigned file_default_mode(void); /* Of a new file. First call it before any thread starts. */
+
+/* A missing file is no failure. */
+bool file_read(const char *path, File *file, Error *err);
+
+/* For settings and instructions: decoded to UTF-8, and empty if the file is missing. */
+bool file_read_text(const char *path, Buf *text, Error *err);
+
+/* Makes the path hold `file`, wholly or not at all. A file with other hard links is rewritten in
+ * place instead, so that they stay linked. */
+bool file_write(const char *path, const File *file, Error *err);
+
+/* Quickly, for a path that is free and a file that can be made again. */
+bool file_create(const char *path, const File *file, Error *err);

@@ -1,0 +1,149 @@
+#include "io/path.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <uv.h>
+
+enum { MAX_LINKS = 40 };
+
+char *path_join(const char *folder, const char *name) {
+    if (name[0] == '/' || !folder[0]) return mem_strdup(name);
+    if (!name[0]) return mem_strdup(folder);
+    return text_format("%s%s%s", folder, str_ends(str_of(folder), "/") ? "" : "/", name);
+}
+
+char *path_parent(const char *path) {
+    size_t len = (size_t)(path_name(path) - path);
+    return str_dup((Str){path, len > 1 ? len - 1 : len});
+}
+
+const char *path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_within(const char *root, const char *path) {
+    Str rest = str_of(path);
+    if (!str_skip(&rest, root)) return NULL;
+    return rest.len == 0 || str_skip(&rest, "/") || text_eq(root, "/") ? rest.ptr : NULL;
+}
+
+char *path_resolve(const char *path, Error *err) {
+    char target[PATH_MAX];
+    Buf done = {0}, todo = buf_of(str_of(path));
+    if (path[0] != '/' && getcwd(target, sizeof target) && target[1]) buf_add_text(&done, target);
+    int links = 0;
+    for (Str rest = buf_str(&todo), name;
+         links <= MAX_LINKS && str_take_until(&rest, '/', &name);) {
+        size_t parent_len = done.len;
+        if (str_is(name, "..") && done.len)
+            buf_truncate(&done, (size_t)(path_name(done.ptr) - done.ptr) - 1);
+        if (name.len == 0 || str_is(name, ".") || str_is(name, "..")) continue;
+        buf_addf(&done, "/%.*s", STR_ARG(name));
+        ssize_t len = readlink(done.ptr, target, sizeof target);
+        if (len <= 0) continue;
+        links++;
+        buf_truncate(&done, target[0] == '/' ? 0 : parent_len);
+        Buf next = {0};
+        buf_addf(&next, "%.*s/%.*s", (int)len, target, STR_ARG(rest));
+        buf_clear(&todo);
+        todo = next;
+        rest = buf_str(&todo);
+    }
+    buf_clear(&todo);
+    if (!done.len) buf_add_char(&done, '/');
+    if (links <= MAX_LINKS) return buf_take(&done);
+    buf_clear(&done);
+    error_set(err, ERR_FAILED, "%s leads into a loop of links", path);
+    return NULL;
+}
+
+bool path_is_direct(const char *path) {
+    char *parent = path_parent(path), *resolved = path_resolve(parent, &(Error){0});
+    bool direct = text_eq(parent, resolved);
+    free(parent);
+    free(resolved);
+    return direct;
+}
+
+bool path_exists(const char *folder, const char *name) {
+    char *path = path_join(folder, name);
+    bool exists = lstat(path, &(struct stat){0}) == 0;
+    free(path);
+    return exists;
+}
+
+bool path_is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool path_make_folders(const char *path, unsigned mode, Error *err) {
+    if (path_is_folder(path)) return true;
+    char *parent = path_parent(path);
+    bool ok = !parent[0] || path_make_folders(parent, mode, err);
+    free(parent);
+    if (ok && mkdir(path, mode) != 0 && !(errno == EEXIST && path_is_folder(path)))
+        return fail_errno(err, "cannot make the folder %s", path);
+    return ok;
+}
+
+bool path_make_parents(const char *path, Error *err) {
+    char *parent = path_parent(path);
+    bool ok = path_make_folders(parent, 0777, err);
+    free(parent);
+    return ok;
+}
+
+void path_remove_tree(const char *path) {
+    struct stat status;
+    if (unlink(path) == 0 || lstat(path, &status) != 0 || !S_ISDIR(status.st_mode)) return;
+    chmod(path, S_IRWXU);
+    DIR *folder = opendir(path);
+    for (struct dirent *entry; folder && (entry = readdir(folder));) {
+        if (text_eq(entry->d_name, ".") || text_eq(entry->d_name, "..")) continue;
+        char *child = path_join(path, entry->d_name);
+        path_remove_tree(child);
+        free(child);
+    }
+    if (folder) closedir(folder);
+    rmdir(path);
+}
+
+void path_remove_empty_parents(const char *root, const char *path) {
+    char *parent = path_parent(path);
+    if (!text_eq(parent, root) && rmdir(parent) == 0) path_remove_empty_parents(root, parent);
+    free(parent);
+}
+
+static char *user_home(void) {
+    char home[PATH_MAX];
+    size_t size = sizeof home;
+    return mem_strdup(uv_os_homedir(home, &size) == 0 && home[0] == '/' ? home : "/");
+}
+
+char *path_home(Home home) {
+    static const struct {
+        const char *variable, *fallback;
+    } bases[] = {
+        [HOME_CONFIG] = {"XDG_CONFIG_HOME", ".config/coppice"},
+        [HOME_STATE] = {"XDG_STATE_HOME", ".local/state/coppice"},
+        [HOME_CACHE] = {"XDG_CACHE_HOME", ".cache/coppice"},
+    };
+    const char *base = getenv(bases[home].variable);
+    if (base && base[0] == '/') return path_join(base, "coppice");
+    char *user = user_home(), *path = path_join(user, bases[home].fallback);
+    free(user);
+    return path;
+}
+
+bool path_is_home_or_above(const char *path) {
+    char *user = user_home(), *resolved = path_resolve(user, &(Error){0});
+    bool above = path_within(path, resolved ? resolved : user) != NULL;
+    free(user);
+    free(resolved);
+    return above;
+}

@@ -1,0 +1,29 @@
+/* path.h: file names. Each `char *` returned is the caller's to free. */
+#pragma once
+
+#include "base/buf.h"
+#include "base/error.h"
+
+char *path_join(const char *folder, const char *name); /* An absolute name stands alone. */
+char *path_parent(const char *path);
+const char *path_name(const char *path);
+
+/* `path` from `root`: "" for the root itself, and NULL if it is outside. */
+const char *path_within(const char *root, const char *path);
+
+/* An absolute path with every link, `.` and `..` resolved. The file need not exist. */
+char *path_resolve(const char *path, Error *err);
+
+/* Whether every folder on the way to `path`, which is absolute, is a real one or is missing. */
+bool path_is_direct(const char *path);
+
+bool path_exists(const char *folder, const char *name); /* A dangling link does. */
+bool path_is_folder(const char *path);
+bool path_make_folders(const char *path, unsigned mode, Error *err);
+bool path_make_parents(const char *path, Error *err);
+void path_remove_tree(const char *path);                            /* Follows no link. */
+void path_remove_empty_parents(const char *root, const char *path); /* As git does. */
+
+typedef enum { HOME_CONFIG, HOME_STATE, HOME_CACHE } Home;
+char *path_home(Home home); /* coppice's own folder under that XDG base. */
+bool path_is_home_or_above(const char *path);

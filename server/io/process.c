@@ -1,0 +1,205 @@
+#include "io/process.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+#include "io/process_session.h"
+
+extern char **environ;
+
+enum { KILL_AFTER_MS = 500, LINGER_MS = 100, CHUNK_BYTES = 1 << 16 };
+
+/* Starts a watcher that kills the group once descriptor 3 closes, then becomes the command. coppice
+ * holds the other end, so this works even after `kill -9`. */
+static const char watched[] = "( (trap '' TERM; read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 & )\n"
+                              "exec \"$@\" 3<&-";
+
+typedef struct {
+    Op op;
+    uv_process_t child;
+    uv_pipe_t output;
+    uv_timer_t timer;
+    int lifeline;
+    bool running, drained, finished;
+    ProcessResult *result;
+    char chunk[CHUNK_BYTES];
+} Process;
+
+static void keep_output(ProcessResult *result, Str bytes) {
+    Str head = str_slice(bytes, 0, PROCESS_HEAD_BYTES - result->head.len);
+    buf_add(&result->head, head);
+    buf_add(&result->tail, str_from(bytes, head.len));
+    size_t excess = result->tail.len - MIN(result->tail.len, PROCESS_TAIL_BYTES);
+    buf_splice(&result->tail, (Span){0, excess}, STR(""));
+    result->dropped += excess;
+}
+
+static void signal_all(Process *process, int number) {
+    if (process->child.pid <= 0) return;
+    kill(-process->child.pid, number);
+    process_session_signal(process->child.pid, number);
+}
+
+static void finish(Process *process) {
+    if (process->finished) return;
+    process->finished = true;
+    signal_all(process, SIGKILL);
+    uv_os_fd_t fd;
+    if (!process->drained && uv_fileno((uv_handle_t *)&process->output, &fd) == 0) {
+        ssize_t len = read(fd, process->chunk, CHUNK_BYTES);
+        if (len > 0) keep_output(process->result, (Str){process->chunk, (size_t)len});
+    }
+    if (process->lifeline >= 0) close(process->lifeline);
+    op_close(&process->child);
+    op_close(&process->output);
+    op_close(&process->timer);
+}
+
+static void on_lingered(uv_timer_t *timer) {
+    finish(timer->data);
+}
+
+/* A background child may hold the output open for ever, so the exit is what ends the command. */
+static void on_child_exit(uv_process_t *child, int64_t status, int signal) {
+    Process *process = child->data;
+    process->running = false;
+    process->result->status = (int)status;
+    process->result->signal = signal;
+    if (process->drained)
+        finish(process);
+    else
+        uv_timer_start(&process->timer, on_lingered, LINGER_MS, 0);
+}
+
+static void on_allocate(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer) {
+    (void)suggested;
+    *buffer = uv_buf_init(((Process *)handle->data)->chunk, CHUNK_BYTES);
+}
+
+static void on_output(uv_stream_t *stream, ssize_t len, const uv_buf_t *buffer) {
+    Process *process = stream->data;
+    if (len >= 0) {
+        keep_output(process->result, (Str){buffer->base, (size_t)len});
+        return;
+    }
+    process->drained = true;
+    uv_read_stop(stream);
+    if (!process->running) finish(process);
+}
+
+static void on_ignored_term(uv_timer_t *timer) {
+    signal_all(timer->data, SIGKILL);
+}
+
+static void terminate(Op *op) {
+    Process *process = (Process *)op;
+    if (!process->running) return;
+    signal_all(process, SIGTERM);
+    uv_timer_start(&process->timer, on_ignored_term, KILL_AFTER_MS, 0);
+}
+
+static void on_timeout(uv_timer_t *timer) {
+    ((Process *)timer->data)->result->timed_out = true;
+    terminate(timer->data);
+}
+
+static int spawn(Process *process, ProcessSpec spec, const int descriptors[4]) {
+    const char *const wrapper[] = {"/bin/sh", "-c", watched, "coppice"};
+    Array(char *) argv = {0}, environment = {0};
+    for (size_t i = 0; i < COUNT(wrapper); i++) array_push(&argv, (char *)wrapper[i]);
+    for (const char *const *word = spec.argv; *word; word++) array_push(&argv, (char *)*word);
+    array_push(&argv, NULL);
+    EACH (variable, spec.environment) array_push(&environment, *variable);
+    array_push(&environment, NULL);
+    uv_stdio_container_t stdio[4];
+    for (size_t i = 0; i < COUNT(stdio); i++)
+        stdio[i] = (uv_stdio_container_t){descriptors[i] < 0 ? UV_IGNORE : UV_INHERIT_FD,
+                                          {.fd = descriptors[i]}};
+
+    int status = uv_spawn(uv_default_loop(), &process->child,
+                          &(uv_process_options_t){.exit_cb = on_child_exit,
+                                                  .file = argv.items[0],
+                                                  .args = argv.items,
+                                                  .env = environment.items,
+                                                  .cwd = spec.folder,
+                                                  .flags = UV_PROCESS_DETACHED,
+                                                  .stdio_count = COUNT(stdio),
+                                                  .stdio = stdio});
+    op_adopt(&process->op, &process->child); /* Even a failed spawn must be closed. */
+    array_clear(&argv);
+    array_clear(&environment);
+    return status;
+}
+
+/* Real pipes, because a child cannot open /dev/stdout on the sockets that libuv would make. */
+static void start(Op *parent, ProcessSpec spec, int socket, ProcessResult *result) {
+    static const OpType type = {"process", .interrupt = terminate};
+    if (!op_check(parent, &result->err)) return;
+    Process *process = op_new(parent, &type, sizeof *process);
+    process->result = result;
+    uv_timer_init(uv_default_loop(), &process->timer);
+    uv_pipe_init(uv_default_loop(), &process->output, 0);
+    op_adopt(&process->op, &process->timer);
+    op_adopt(&process->op, &process->output);
+
+    int output[2] = {-1, -1}, lifeline[2] = {-1, -1};
+    int status = uv_pipe(output, UV_NONBLOCK_PIPE, 0);
+    if (status == 0) status = uv_pipe_open(&process->output, output[0]);
+    if (status == 0) status = uv_pipe(lifeline, 0, 0);
+    int descriptors[] = {socket, socket < 0 ? output[1] : socket, output[1], lifeline[0]};
+    if (status == 0) status = spawn(process, spec, descriptors);
+    if (output[1] >= 0) close(output[1]);
+    if (lifeline[0] >= 0) close(lifeline[0]);
+    process->lifeline = lifeline[1];
+
+    if (status < 0) {
+        error_set(&result->err, ERR_FAILED, "cannot start %s: %s", spec.argv[0],
+                  uv_strerror(status));
+        finish(process);
+        return;
+    }
+    process->running = true;
+    uv_read_start((uv_stream_t *)&process->output, on_allocate, on_output);
+    uv_update_time(uv_default_loop());
+    if (spec.timeout_ms) uv_timer_start(&process->timer, on_timeout, spec.timeout_ms, 0);
+}
+
+void process_run(Op *parent, ProcessSpec spec, ProcessResult *result) {
+    start(parent, spec, -1, result);
+}
+
+void process_serve(Op *parent, ProcessSpec spec, int socket, ProcessResult *result) {
+    start(parent, spec, socket, result);
+    close(socket);
+}
+
+void process_result_clear(ProcessResult *result) {
+    buf_clear(&result->head);
+    buf_clear(&result->tail);
+    *result = (ProcessResult){0};
+}
+
+static bool defines(const char *variable, const char *name) {
+    Str rest = str_of(variable);
+    return str_skip(&rest, name) && str_starts(rest, "=");
+}
+
+Texts process_environment(const Texts *hidden) {
+    Texts environment = {0};
+    for (char **variable = environ; *variable; variable++) {
+        bool shown = true;
+        EACH (name, hidden) shown = shown && !defines(*variable, *name);
+        if (shown) array_push(&environment, mem_strdup(*variable));
+    }
+    return environment;
+}
+
+void environment_set(Texts *environment, const char *name, const char *value) {
+    EACH (variable, environment) {
+        if (!defines(*variable, name)) continue;
+        free(*variable);
+        array_remove(environment, variable);
+        break;
+    }
+    if (value) array_push(environment, text_format("%s=%s", name, value));
+}

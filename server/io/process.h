@@ -1,0 +1,35 @@
+/* process.h: child processes. Each has its own session, so it has no terminal to take over, and
+ * whatever it leaves running is killed when it ends, or when coppice does, however that happens. */
+#pragma once
+
+#include "base/buf.h"
+#include "io/op.h"
+
+enum { PROCESS_HEAD_BYTES = 6000, PROCESS_TAIL_BYTES = 14000 };
+
+typedef struct {
+    const char *const *argv; /* Ends with NULL. */
+    const char *folder;
+    const Texts *environment; /* NAME=VALUE, and nothing is inherited. */
+    uint64_t timeout_ms;      /* 0 for none. */
+} ProcessSpec;
+
+typedef struct {
+    Buf head, tail; /* Standard output and error together. */
+    size_t dropped; /* Bytes between the two. */
+    int status, signal;
+    bool timed_out;
+    Error err; /* Set if it did not start. */
+} ProcessResult;
+
+/* Runs a command on empty input. It gets SIGTERM on time-out or cancellation, then SIGKILL. */
+void process_run(Op *parent, ProcessSpec spec, ProcessResult *result);
+
+/* Runs a server with `socket`, which it takes, as standard input and output. */
+void process_serve(Op *parent, ProcessSpec spec, int socket, ProcessResult *result);
+
+void process_result_clear(ProcessResult *result);
+
+/* coppice's own environment, without the variables named in `hidden`. */
+Texts process_environment(const Texts *hidden);
+void environment_set(Texts *environment, const char *name, const char *value);

@@ -1,0 +1,20 @@
+#include "io/process_session.h"
+
+#include <dirent.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "base/str.h"
+
+void process_session_signal(int leader, int number) {
+    DIR *processes = opendir("/proc");
+    if (!processes) return;
+    for (struct dirent *entry; (entry = readdir(processes));) {
+        Str name = str_of(entry->d_name);
+        size_t id;
+        if (str_take_number(&name, &id) && getsid((pid_t)id) == leader &&
+            getpgid((pid_t)id) != leader)
+            kill((pid_t)id, number);
+    }
+    closedir(processes);
+}

@@ -1,0 +1,66 @@
+#include "text/glob.h"
+
+#include <fnmatch.h>
+
+static bool match_name(Str pattern, Str name) {
+    char pattern_text[1024], name_text[1024];
+    if (pattern.len >= sizeof pattern_text || name.len >= sizeof name_text) return false;
+    memcpy(pattern_text, pattern.ptr, pattern.len);
+    memcpy(name_text, name.ptr, name.len);
+    pattern_text[pattern.len] = name_text[name.len] = '\0';
+    return fnmatch(pattern_text, name_text, 0) == 0;
+}
+
+/* After a mismatch, only the latest wildcard needs to take one more name. */
+bool glob_match_path(Str pattern, Str path) {
+    Str retry_pattern = {0}, retry_path = {0}, part, name;
+    for (;;) {
+        Str rest = path;
+        bool more_pattern = str_take_until(&pattern, '/', &part);
+        bool more_path = str_take_until(&rest, '/', &name);
+        if (more_pattern && str_is(part, "**")) {
+            if (pattern.len == 0) return more_path;
+            retry_pattern = pattern;
+            retry_path = path;
+        } else if (!more_path) {
+            return !more_pattern;
+        } else if (more_pattern && match_name(part, name)) {
+            path = rest;
+        } else if (str_take_until(&retry_path, '/', &name)) {
+            pattern = retry_pattern;
+            path = retry_path;
+        } else {
+            return false;
+        }
+    }
+}
+
+bool glob_match_file(Str pattern, Str path) {
+    if (str_has(pattern, "/")) {
+        str_skip(&pattern, "/");
+        return glob_match_path(pattern, path);
+    }
+    size_t start = path.len;
+    while (start > 0 && path.ptr[start - 1] != '/') start--;
+    return match_name(str_from(pattern, 0), str_from(path, start));
+}
+
+bool glob_match_text(Str pattern, Str text) {
+    size_t p = 0, t = 0, retry_p = 0, retry_t = 0;
+    while (t < text.len) {
+        if (p < pattern.len && pattern.ptr[p] == '*') {
+            retry_p = ++p;
+            retry_t = t;
+        } else if (p < pattern.len && pattern.ptr[p] == text.ptr[t]) {
+            p++;
+            t++;
+        } else if (retry_p) {
+            p = retry_p;
+            t = ++retry_t;
+        } else {
+            return false;
+        }
+    }
+    while (p < pattern.len && pattern.ptr[p] == '*') p++;
+    return p == pattern.len;
+}

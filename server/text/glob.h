@@ -1,0 +1,13 @@
+/* glob.h: wildcard patterns. Matching takes time in proportion to pattern times text. */
+#pragma once
+
+#include "base/str.h"
+
+/* As in .gitignore: `*`, `?` and `[a-z]` stay within a name, and `**` crosses folders. */
+bool glob_match_path(Str pattern, Str path);
+
+/* The same against the path's last name, unless the pattern has a slash. */
+bool glob_match_file(Str pattern, Str path);
+
+/* Only `*` is special, and it matches anything. */
+bool glob_match_text(Str pattern, Str text);

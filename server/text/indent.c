@@ -1,0 +1,88 @@
+#include "text/indent.h"
+
+enum { TAB_COLUMNS = 4 };
+static const char spaces[] = "        ";
+
+static size_t columns(Str indent) {
+    return indent.len + str_count(indent, '\t') * (TAB_COLUMNS - 1);
+}
+
+static size_t distance(size_t a, size_t b) {
+    return a > b ? a - b : b - a;
+}
+
+/* The commonest change in indentation from one line to the next, or 0. A change of one column is
+ * the inside of a block comment. */
+static size_t usual_step(const Lines *lines) {
+    size_t votes[sizeof spaces] = {0}, previous = SIZE_MAX, best = 0;
+    for (size_t i = 0; i < lines->count; i++) {
+        Str line = lines_at(lines, i);
+        if (str_trim(line).len == 0) continue;
+        size_t width = columns(str_indent(line)), step = distance(width, previous);
+        if (step > 1 && step < COUNT(votes) && ++votes[step] > votes[best]) best = step;
+        previous = width;
+    }
+    return best;
+}
+
+static bool prefers_tabs(const Lines *lines) {
+    size_t tabs = 0, blanks = 0;
+    for (size_t i = 0; i < lines->count; i++) {
+        tabs += str_starts(lines_at(lines, i), "\t");
+        blanks += str_starts(lines_at(lines, i), "  ");
+    }
+    return tabs > blanks;
+}
+
+static bool learn(IndentMap *map, IndentPair pair) {
+    EACH (known, &map->pairs)
+        if (str_eq(known->written, pair.written)) return str_eq(known->actual, pair.actual);
+    array_push(&map->pairs, pair);
+    return true;
+}
+
+static size_t first_known(size_t a, size_t b, size_t c) {
+    return a ? a : b ? b : c;
+}
+
+bool indent_map_init(IndentMap *map, const Lines *written, const Lines *actual, bool skip_first,
+                     const Lines *new, const Lines *file) {
+    *map = (IndentMap){0};
+    bool consistent = true, indented = false;
+    for (size_t i = skip_first; i < written->count; i++) {
+        if (str_trim(lines_at(written, i)).len == 0) continue;
+        IndentPair pair = {str_indent(lines_at(written, i)), str_indent(lines_at(actual, i))};
+        consistent = learn(map, pair) && consistent;
+        indented = indented || pair.actual.len;
+    }
+    map->written_step = first_known(usual_step(written), usual_step(new), TAB_COLUMNS);
+    size_t step = first_known(usual_step(actual), usual_step(file), map->written_step);
+    map->actual_step = prefers_tabs(indented ? actual : file) ? STR("\t") : (Str){spaces, step};
+    return consistent;
+}
+
+void indent_map_clear(IndentMap *map) {
+    array_clear(&map->pairs);
+}
+
+/* A line is placed relative to the known indentation that is nearest to its own. */
+void indent_map_apply(const IndentMap *map, Str line, Buf *out) {
+    if (str_trim(line).len == 0) return;
+    Str indent = str_indent(line);
+    size_t width = columns(indent);
+    IndentPair near = map->pairs.len ? map->pairs.items[0] : (IndentPair){indent, indent};
+    EACH (pair, &map->pairs)
+        if (distance(columns(pair->written), width) < distance(columns(near.written), width))
+            near = *pair;
+
+    size_t gap = distance(columns(near.written), width), levels = gap / map->written_step;
+    if (width < columns(near.written)) {
+        size_t removed = MIN(near.actual.len, MAX(levels, 1) * map->actual_step.len);
+        buf_add(out, str_slice(near.actual, 0, near.actual.len - removed));
+    } else {
+        buf_add(out, near.actual);
+        for (size_t i = 0; i < levels; i++) buf_add(out, map->actual_step);
+        buf_add(out, (Str){spaces, gap % map->written_step});
+    }
+    buf_add(out, str_from(line, indent.len));
+}

@@ -1,0 +1,23 @@
+/* indent.h: translating the indentation that a model wrote into the one that a file uses. */
+#pragma once
+
+#include "text/lines.h"
+
+typedef struct {
+    Str written, actual;
+} IndentPair;
+
+typedef struct {
+    Array(IndentPair) pairs;
+    size_t written_step; /* The columns in one level, as the model writes it. */
+    Str actual_step;     /* One level in the file. */
+} IndentMap;
+
+/* Learns from `written` and `actual`, the same lines as the model and the file have them, leaving
+ * out the first if `skip_first`. `new` and `file` are further evidence of the size of a level.
+ * Returns false if lines that were written level are not level in the file. Borrows the texts. */
+bool indent_map_init(IndentMap *map, const Lines *written, const Lines *actual, bool skip_first,
+                     const Lines *new, const Lines *file);
+void indent_map_clear(IndentMap *map);
+
+void indent_map_apply(const IndentMap *map, Str line, Buf *out);

@@ -1,0 +1,37 @@
+#include "text/language.h"
+
+#include "base/error.h"
+#include "base/resource.h"
+#include "text/glob.h"
+
+#define LANGUAGE(name) const TSLanguage *tree_sitter_##name(void);
+#include "languages.def"
+#undef LANGUAGE
+
+static const Language languages[] = {
+#define LANGUAGE(name) {#name, tree_sitter_##name},
+#include "languages.def"
+#undef LANGUAGE
+};
+
+const Language *language_for_path(const char *path) {
+    for (size_t i = 0; i < COUNT(languages); i++) {
+        Str patterns = resource_get("grammars/%s/files.txt", languages[i].name);
+        for (Str pattern; str_take_until(&patterns, '\n', &pattern);)
+            if (glob_match_file(pattern, str_of(path))) return &languages[i];
+    }
+    return NULL;
+}
+
+const TSQuery *language_definitions(const Language *language) {
+    static TSQuery *queries[COUNT(languages)];
+    TSQuery **query = &queries[language - languages];
+    if (*query) return *query;
+
+    Str source = resource_get("grammars/%s/definitions.scm", language->name);
+    uint32_t offset;
+    TSQueryError problem;
+    *query = ts_query_new(language->grammar(), source.ptr, (uint32_t)source.len, &offset, &problem);
+    if (!*query) BUG("the %s query is wrong at byte %u", language->name, offset);
+    return *query;
+}

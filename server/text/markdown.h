@@ -1,0 +1,14 @@
+/* markdown.h: putting text into Markdown so that it stays text, and getting code out. */
+#pragma once
+
+#include "base/buf.h"
+
+/* Both choose a fence longer than any in the text. A span is one line of at most `max` bytes. */
+void markdown_add_block(Buf *out, const char *language, Str text);
+void markdown_add_span(Buf *out, Str text, size_t max);
+
+/* Adds Markdown from elsewhere, and closes a block that it leaves open. */
+void markdown_add_closed(Buf *out, Str markdown);
+
+/* Finds the content of the code block, if there is exactly one and it is closed. */
+bool markdown_only_block(Str markdown, Str *code);

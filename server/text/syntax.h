@@ -1,0 +1,13 @@
+/* syntax.h: what tree-sitter finds in a text. A grammar can abort the process on bad input, so only
+ * the parser worker calls syntax_analyse(); everyone else goes through index/parser.h. */
+#pragma once
+
+#include "base/json.h"
+#include "text/language.h"
+
+enum { SYNTAX_MAX_BYTES = 2 << 20 }; /* A tree can take 50 times the memory of its text. */
+
+/* Returns, in order of position and with lines from 0 and `end` exclusive:
+ * {"definitions": [{"kind", "name", "line", "start", "end", "depth"}],   `line` holds the name
+ *  "errors": [{"line", "message", "source"}]} */
+Json *syntax_analyse(const Language *language, Str text, Error *err);

@@ -1,0 +1,129 @@
+#include "index/outline.h"
+
+#include "base/utf8.h"
+#include "index/parser.h"
+#include "text/syntax.h"
+
+enum { SIGNATURE_BYTES = 110, DEEPEST = 3, LISTED_ERRORS = 5 };
+
+static Span range_of(const Json *definition) {
+    return (Span){json_get_size(definition, "start"), json_get_size(definition, "end")};
+}
+
+/* Returns how many it left out. */
+static size_t add_levels(Buf *out, const Json *definitions, const Lines *lines, size_t deepest,
+                         size_t max_bytes) {
+    size_t omitted = 0;
+    JSON_EACH (definition, definitions) {
+        size_t depth = json_get_size(definition, "depth");
+        if (depth > deepest || out->len > max_bytes) {
+            omitted++;
+            continue;
+        }
+        Span range = range_of(definition);
+        Str line = str_trim(lines_at(lines, json_get_size(definition, "line")));
+        if (str_ends(line, "{") || str_ends(line, ":"))
+            line = str_trim(str_slice(line, 0, line.len - 1));
+        buf_addf(out, "%*s%zu-%zu ", (int)depth * 2, "", range.start + 1, range.end);
+        utf8_add_clipped(out, line, SIGNATURE_BYTES);
+        buf_add_char(out, '\n');
+    }
+    return omitted;
+}
+
+bool outline_add(Buf *out, const Json *analysis, const Lines *lines, size_t max_bytes) {
+    const Json *definitions = json_get(analysis, "definitions");
+    if (json_count(definitions) == 0) return false;
+    Buf text = {0};
+    size_t omitted = add_levels(&text, definitions, lines, SIZE_MAX, max_bytes);
+    for (size_t levels = DEEPEST; levels > 0 && text.len > max_bytes; levels--) {
+        buf_clear(&text);
+        omitted = add_levels(&text, definitions, lines, levels - 1, max_bytes);
+    }
+    buf_add(out, buf_str(&text));
+    if (omitted) buf_addf(out, "[%zu more definition%s not shown]\n", omitted, plural(omitted));
+    buf_clear(&text);
+    return true;
+}
+
+const Json *outline_enclosing(const Json *analysis, Span *lines) {
+    const Json *found = NULL;
+    JSON_EACH (definition, json_get(analysis, "definitions")) {
+        Span range = range_of(definition);
+        if (range.start <= lines->start && lines->end <= range.end) found = definition;
+    }
+    if (found) *lines = range_of(found);
+    return found;
+}
+
+typedef Array(const Json *) Errors;
+
+static Errors errors_of(const Json *analysis) {
+    Errors errors = {0};
+    JSON_EACH (error, json_get(analysis, "errors")) array_push(&errors, error);
+    return errors;
+}
+
+static void cancel_pairs(Errors *old, Errors *new, const char *member) {
+    EACH (now, new) {
+        EACH (then, old) {
+            if (!*now || !text_eq(json_get_text(*now, member), json_get_text(*then, member)))
+                continue;
+            *now = *then = NULL;
+            break;
+        }
+    }
+}
+
+/* Real code is full of what a grammar takes for errors, and an edit moves them. So an error is old
+ * if there was one on a line with the same text or, failing that, one with the same message. */
+size_t outline_add_new_errors(Buf *out, const Json *before, const Json *after) {
+    Errors old = errors_of(before), new = errors_of(after);
+    cancel_pairs(&old, &new, "source");
+    cancel_pairs(&old, &new, "message");
+    size_t count = 0;
+    EACH (error, &new) {
+        if (!*error || ++count > LISTED_ERRORS) continue;
+        buf_addf(out, "line %zu: %s, in: %s\n", json_get_size(*error, "line") + 1,
+                 json_get_str(*error, "message").ptr, json_get_str(*error, "source").ptr);
+    }
+    array_clear(&old);
+    array_clear(&new);
+    return count;
+}
+
+typedef struct {
+    Op op;
+    const char *path;
+    Str text;
+    Buf *out;
+    Error *err;
+    Json *analysis;
+} Outlining;
+
+static Step outlining_step(Op *op) {
+    Outlining *outlining = (Outlining *)op;
+    const char *path = outlining->path;
+    Lines lines = lines_of(outlining->text);
+    if (!language_for_path(path))
+        error_set(outlining->err, ERR_FAILED, "coppice has no grammar for %s", path);
+    else if (outlining->text.len > SYNTAX_MAX_BYTES)
+        error_set(outlining->err, ERR_FAILED, "%s is over the parser's limit of %d MB", path,
+                  SYNTAX_MAX_BYTES >> 20);
+    else if (op_check(op, outlining->err) && !outlining->analysis)
+        error_set(outlining->err, ERR_FAILED, "the parser gave up on %s", path);
+    outline_add(outlining->out, outlining->analysis, &lines, SIZE_MAX);
+    lines_clear(&lines);
+    json_free(outlining->analysis);
+    return OP_DONE;
+}
+
+void outline_text(Op *parent, const char *path, Str text, Buf *out, Error *err) {
+    static const OpType type = {"outline", .step = outlining_step};
+    Outlining *outlining = op_new(parent, &type, sizeof *outlining);
+    outlining->path = path;
+    outlining->text = text;
+    outlining->out = out;
+    outlining->err = err;
+    parser_analyse(&outlining->op, path, text, &outlining->analysis);
+}

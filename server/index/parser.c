@@ -1,0 +1,137 @@
+#include "index/parser.h"
+
+#include <limits.h>
+
+#include "io/process.h"
+#include "io/queue.h"
+#include "rpc/peer.h"
+#include "text/syntax.h"
+
+enum { IDLE_MS = 1000, ANSWER_MS = 15000, REMEMBERED_FAILURES = 64 };
+
+/* Requests go one at a time, so that a crash can be blamed on its text. */
+static struct {
+    Op *op; /* Parent of the process and its channel, while there is one. */
+    Peer peer;
+    ProcessResult result;
+    Queue users;
+    Bell changed;
+    bool stopping;
+    uint64_t last_used;
+    uint64_t failures[REMEMBERED_FAILURES];
+    size_t failure_count;
+} worker;
+
+static Step idle_step(Op *op) {
+    if (op_cancelled(op) || !worker.peer.channel) return OP_DONE;
+    if (worker.users.ops.len || now_ms() - worker.last_used < IDLE_MS) {
+        bell_wait(op, &worker.changed, IDLE_MS / 4);
+        return OP_WAIT;
+    }
+    worker.stopping = true;
+    peer_close(&worker.peer);
+    return OP_DONE;
+}
+
+static void worker_ended(Op *op) {
+    (void)op;
+    worker.op = NULL;
+    process_result_clear(&worker.result);
+    bell_ring(&worker.changed);
+}
+
+static void ignore_message(void *context, const RpcMessage *message) {
+    (void)context, (void)message;
+}
+
+static void on_worker_close(void *context) {
+    (void)context;
+    worker.stopping = true;
+    bell_ring(&worker.changed);
+}
+
+static bool start_worker(void) {
+    static const char *const passed_on[] = {"LD_LIBRARY_PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS"};
+    char self[PATH_MAX];
+    size_t size = sizeof self;
+    int ends[2];
+    if (uv_exepath(self, &size) != 0 || uv_socketpair(SOCK_STREAM, 0, ends, 0, 0) != 0)
+        return false;
+    /* Linux says this of a program that has been upgraded while it runs. */
+    if (str_ends(str_of(self), " (deleted)")) self[size - strlen(" (deleted)")] = '\0';
+    Texts environment = {0};
+    for (size_t i = 0; i < COUNT(passed_on); i++)
+        environment_set(&environment, passed_on[i], getenv(passed_on[i]));
+
+    static const OpType worker_type = {"parser worker", .clear = worker_ended};
+    static const OpType idle_type = {"parser idle", .step = idle_step};
+    worker.op = op_new(NULL, &worker_type, sizeof(Op));
+    worker.stopping = false;
+    const char *argv[] = {self, PARSER_WORKER_COMMAND, NULL};
+    process_serve(worker.op, (ProcessSpec){argv, "/", .environment = &environment}, ends[1],
+                  &worker.result);
+    peer_open(&worker.peer, worker.op, ends[0], fcntl(ends[0], F_DUPFD_CLOEXEC, 0), FRAMING_LINES,
+              (PeerHandler){ignore_message, .on_close = on_worker_close});
+    op_new(worker.op, &idle_type, sizeof(Op));
+    texts_clear(&environment);
+    return true;
+}
+
+typedef struct {
+    Op op;
+    char *path;
+    Str text;
+    Json **analysis;
+    bool asked;
+    RpcReply reply;
+} Analyse;
+
+static bool failed_before(Str text) {
+    uint64_t hash = worker.failure_count ? str_hash(text) : 0;
+    for (size_t i = 0; i < MIN(worker.failure_count, REMEMBERED_FAILURES); i++)
+        if (worker.failures[i] == hash) return true;
+    return false;
+}
+
+static Step analyse_step(Op *op) {
+    Analyse *analyse = (Analyse *)op;
+    if (!queue_admits(&worker.users, op)) return OP_WAIT;
+    if (op_cancelled(op)) return OP_DONE;
+    if (analyse->asked) {
+        *analyse->analysis = analyse->reply.result;
+        analyse->reply.result = NULL;
+        if (*analyse->analysis) return OP_DONE;
+        worker.failures[worker.failure_count++ % REMEMBERED_FAILURES] = str_hash(analyse->text);
+        worker.stopping = true;
+        if (worker.op) op_cancel(worker.op);
+        return OP_DONE;
+    }
+    if (worker.op && worker.stopping) {
+        bell_wait(op, &worker.changed, FOREVER);
+        return OP_WAIT;
+    }
+    if (!worker.op && !start_worker()) return OP_DONE;
+    analyse->asked = true;
+    Json *params = JSON({"path", json_str(analyse->path)}, {"text", json_bytes(analyse->text)});
+    peer_request(op, &worker.peer, "analyse", params, ANSWER_MS, &analyse->reply);
+    return OP_WAIT;
+}
+
+static void analyse_clear(Op *op) {
+    Analyse *analyse = (Analyse *)op;
+    free(analyse->path);
+    rpc_reply_clear(&analyse->reply);
+    queue_leave(&worker.users, op);
+    worker.last_used = now_ms();
+}
+
+void parser_analyse(Op *parent, const char *path, Str text, Json **analysis) {
+    static const OpType type = {"analyse", analyse_step, .clear = analyse_clear};
+    *analysis = NULL;
+    if (!language_for_path(path) || text.len > SYNTAX_MAX_BYTES || failed_before(text)) return;
+    Analyse *analyse = op_new(parent, &type, sizeof *analyse);
+    analyse->path = mem_strdup(path);
+    analyse->text = text;
+    analyse->analysis = analysis;
+    queue_join(&worker.users, &analyse->op);
+}

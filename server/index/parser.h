@@ -1,0 +1,15 @@
+/* parser.h: syntax analysis in a worker process, which is started on need, stopped when idle, and
+ * restarted if a grammar kills it. */
+#pragma once
+
+#include "base/json.h"
+#include "io/op.h"
+
+#define PARSER_WORKER_COMMAND "parser-worker"
+
+/* Sets `*analysis` as syntax_analyse() would, for the caller to free. It stays NULL if the file has
+ * no grammar, is too large, or cannot be parsed. `text` must outlive the wait. */
+void parser_analyse(Op *parent, const char *path, Str text, Json **analysis);
+
+/* The worker's side: serves standard input until it ends. */
+void parser_worker_start(void);

@@ -1,0 +1,23 @@
+/* scan.h: searching files by reading each of them. For pool threads. */
+#pragma once
+
+#include "workspace/overlay.h"
+
+typedef struct {
+    Str pattern;
+    bool regex;
+    size_t max_hits;
+} ScanQuery;
+
+typedef struct {
+    Buf hits; /* "path:line: text", each cut to a window around the match. */
+    size_t hit_count, file_count;
+    Texts unlisted; /* "path (count)" for files with hits beyond `max_hits`. */
+    Texts skipped;  /* Why some files could not be searched. */
+} ScanResult;
+
+/* Binary files and links are passed over. A match never spans lines, unless the pattern has a line
+ * break of its own. Fails if the pattern is wrong. */
+bool scan_files(const Overlay *overlay, const Texts *paths, ScanQuery query, const Op *op,
+                ScanResult *result, Error *err);
+void scan_result_clear(ScanResult *result);

@@ -1,0 +1,152 @@
+/* The Chat Completions API, as OpenAI and the servers that imitate it really speak it. */
+#include "model/dialect.h"
+
+/* Some servers refuse a history that holds broken arguments. */
+static Json *encode_call(const Json *call) {
+    Str arguments = json_get_str(call, "arguments");
+    Json *parsed = call_arguments_parse(arguments, &(Error){0});
+    bool sound = parsed && str_trim(arguments).len;
+    json_free(parsed);
+    Json *function = JSON({"name", json_copy(json_get(call, "name"))},
+                          {"arguments", json_bytes(sound ? arguments : STR("{}"))});
+    return JSON({"id", json_copy(json_get(call, "id"))}, {"type", json_str("function")},
+                {"function", function});
+}
+
+static Json *encode_reply(const Json *reply) {
+    Json *message =
+        JSON({"role", json_str("assistant")}, {"content", json_copy(json_get(reply, "text"))});
+    if (json_count(json_get(reply, "calls")) == 0) return message;
+    Json *calls = json_list();
+    JSON_EACH (call, json_get(reply, "calls")) json_push(calls, encode_call(call));
+    json_set(message, "tool_calls", calls);
+    /* DeepSeek demands back the reasoning that led to a call. */
+    if (str_is(json_get_str(reply, "reasoning_field"), "reasoning_content"))
+        json_set(message, "reasoning_content", json_copy(json_get(reply, "reasoning")));
+    return message;
+}
+
+static Json *encode_message(const Message *message) {
+    if (message->reply) return encode_reply(message->reply);
+    return JSON({"role", json_str(message->call_id ? "tool" : "user")},
+                {"tool_call_id", json_str(message->call_id)},
+                {"content", json_bytes(buf_str(&message->text))});
+}
+
+static Json *encode(const Model *model, const Prompt *prompt) {
+    Json *messages =
+        json_list_of(JSON({"role", json_str("system")}, {"content", json_bytes(prompt->system)}));
+    EACH (message, &prompt->messages) json_push(messages, encode_message(message));
+    Json *tools = prompt->tools ? json_list() : NULL;
+    JSON_EACH (tool, prompt->tools)
+        json_push(tools, JSON({"type", json_str("function")}, {"function", json_copy(tool)}));
+    return JSON({"model", json_str(model->id)}, {"stream", json_bool(true)},
+                {"stream_options", JSON({"include_usage", json_bool(true)})}, {"tools", tools},
+                {"messages", messages});
+}
+
+static void add_string(Buf *out, const Json *json, const char *path) {
+    Buf bytes = json_get_bytes(json, path);
+    buf_add(out, buf_str(&bytes));
+    buf_clear(&bytes);
+}
+
+/* Mistral sends a list of parts, and a thinking part holds a list of its own. */
+static void decode_content(Reply *reply, const Json *content) {
+    add_string(&reply->text, content, "");
+    JSON_EACH (part, content) {
+        add_string(&reply->text, part, "text");
+        add_string(&reply->reasoning, part, "thinking");
+        JSON_EACH (thought, json_get(part, "thinking"))
+            add_string(&reply->reasoning, thought, "text");
+    }
+}
+
+static void decode_reasoning(Reply *reply, const Json *delta) {
+    static const char *const fields[] = {"reasoning_content", "reasoning"};
+    for (size_t i = 0; i < COUNT(fields); i++) {
+        if (json_get_str(delta, fields[i]).len == 0) continue;
+        add_string(&reply->reasoning, delta, fields[i]);
+        reply->reasoning_field = fields[i];
+        return;
+    }
+}
+
+/* A new id starts a call even at a used index, since some servers always send 0. Otherwise a piece
+ * belongs to the latest call with its index or, if it has none, to the latest call. */
+static ToolCall *call_for(Reply *reply, const Json *piece) {
+    Str id = json_get_str(piece, "id"), name = json_get_str(piece, "function.name");
+    int64_t index = json_get_int(piece, "index", -1);
+    for (size_t i = reply->calls.len; i > 0; i--) {
+        ToolCall *call = &reply->calls.items[i - 1];
+        if (id.len && !str_is(id, call->id)) continue;
+        if (index >= 0 && index != call->index) continue;
+        bool starts_over = name.len && call->name[0] && !id.len && call->arguments.len &&
+                           str_starts(str_trim(json_get_str(piece, "function.arguments")), "{") &&
+                           str_ends(str_trim(buf_str(&call->arguments)), "}");
+        if (starts_over) break;
+        return call;
+    }
+    array_push(&reply->calls, (ToolCall){str_dup(id), mem_strdup(""), .index = index});
+    return array_last(&reply->calls);
+}
+
+static void decode_call(Reply *reply, const Json *piece) {
+    ToolCall *call = call_for(reply, piece);
+    if (!call->name[0]) {
+        free(call->name);
+        call->name = str_dup(json_get_str(piece, "function.name"));
+    }
+    const Json *arguments = json_get(piece, "function.arguments");
+    if (json_type(arguments) == JSON_OBJECT)
+        json_print(&call->arguments, arguments);
+    else
+        add_string(&call->arguments, arguments, "");
+}
+
+static int64_t tokens(const Json *usage, const char *path) {
+    return (int64_t)MIN(json_get_size(usage, path), INT32_MAX);
+}
+
+static void decode_usage(Reply *reply, const Json *usage) {
+    reply->has_usage = true;
+    reply->usage = (Usage){
+        .input = tokens(usage, "prompt_tokens"),
+        .output = tokens(usage, "completion_tokens"),
+        .cache_read = MAX(tokens(usage, "prompt_tokens_details.cached_tokens"),
+                          tokens(usage, "prompt_cache_hit_tokens")),
+        .cache_write = tokens(usage, "prompt_tokens_details.cache_write_tokens"),
+    };
+}
+
+static bool decode(Reply *reply, Str event, Error *err) {
+    if (str_is(str_trim(event), "[DONE]")) {
+        reply->ended = true;
+        return true;
+    }
+    if (str_trim(event).len == 0) return true;
+    Json *chunk = json_parse(event, err);
+    if (!chunk) return fail(err, ERR_FAILED, "its stream holds %s", err->text);
+
+    const Json *choice = json_item(json_get(chunk, "choices"), 0),
+               *delta = json_get(choice, "delta");
+    decode_reasoning(reply, delta);
+    decode_content(reply, json_get(delta, "content"));
+    add_string(&reply->text, delta, "refusal");
+    JSON_EACH (piece, json_get(delta, "tool_calls")) decode_call(reply, piece);
+    if (json_get(chunk, "usage")) decode_usage(reply, json_get(chunk, "usage"));
+    Str reason = json_get_str(choice, "finish_reason");
+    reply->truncated = reply->truncated || str_is(reason, "length");
+
+    bool ok = true;
+    if (json_get(chunk, "error") || (!json_has(chunk, "choices") && json_get(chunk, "message")))
+        ok = dialect_fail(chunk, err);
+    else if (str_is(reason, "content_filter") || str_is(reason, "error"))
+        ok = fail(err, ERR_FAILED, "it ended the reply with `%.*s`", STR_ARG(reason));
+    json_free(chunk);
+    return ok;
+}
+
+const Dialect dialect_openai_chat = {
+    "openai-chat", "/chat/completions", "Authorization: Bearer ", encode, decode,
+};

@@ -1,0 +1,38 @@
+#include "model/sse.h"
+
+static bool take_line(SseReader *reader, Str *input) {
+    if (reader->after_cr && str_skip(input, "\n")) reader->after_cr = false;
+    size_t end = 0;
+    while (end < input->len && input->ptr[end] != '\n' && input->ptr[end] != '\r') end++;
+    bool whole = end < input->len;
+    if (input->len) reader->after_cr = whole && input->ptr[end] == '\r';
+    buf_add(&reader->line, str_slice(*input, 0, end));
+    *input = str_from(*input, end + 1);
+    return whole;
+}
+
+/* Event names are not kept: every dialect repeats them in the data. */
+bool sse_next(SseReader *reader, Str *input, Str *data) {
+    if (reader->delivered) buf_truncate(&reader->data, 0);
+    reader->delivered = false;
+    while (take_line(reader, input)) {
+        Str line = buf_str(&reader->line);
+        reader->delivered = line.len == 0 && reader->data.len;
+        if (str_skip(&line, "data:")) {
+            str_skip(&line, " ");
+            buf_add(&reader->data, line);
+            buf_add_char(&reader->data, '\n');
+        }
+        buf_truncate(&reader->line, 0);
+        if (!reader->delivered) continue;
+        *data = str_slice(buf_str(&reader->data), 0, reader->data.len - 1);
+        return true;
+    }
+    return false;
+}
+
+void sse_clear(SseReader *reader) {
+    buf_clear(&reader->line);
+    buf_clear(&reader->data);
+    *reader = (SseReader){0};
+}

@@ -1,0 +1,78 @@
+#include "policy/policy.h"
+
+#include "policy/command.h"
+#include "text/glob.h"
+
+typedef struct {
+    const char *tool, *path, *command;
+    bool uncertain;
+} Subject;
+
+static Verdict verdict_of(const Json *rule) {
+    Str action = json_get_str(rule, "action");
+    if (str_is(action, "allow")) return VERDICT_ALLOW;
+    return str_is(action, "ask") ? VERDICT_ASK : VERDICT_DENY;
+}
+
+/* `wc *` also stands for a bare `wc`. */
+static bool command_matches(Str pattern, Str command) {
+    return glob_match_text(pattern, command) ||
+           (str_ends(pattern, " *") &&
+            glob_match_text(str_slice(pattern, 0, pattern.len - 2), command));
+}
+
+/* A pattern that matches a folder covers what is in it. */
+static bool path_matches(Str pattern, Str path) {
+    for (size_t end = 1; end <= path.len; end++)
+        if ((end == path.len || path.ptr[end] == '/') &&
+            glob_match_file(pattern, str_slice(path, 0, end)))
+            return true;
+    return false;
+}
+
+static bool rule_matches(const Json *rule, Subject subject, const char *scope) {
+    const char *tool = json_get_text(rule, "tool"), *path = json_get_text(rule, "path"),
+               *command = json_get_text(rule, "command"), *wanted = json_get_text(rule, "scope");
+    bool allows = verdict_of(rule) == VERDICT_ALLOW;
+    if (wanted && !text_eq(wanted, scope)) return false;
+    if (tool && !glob_match_text(str_of(tool), str_of(subject.tool))) return false;
+    if (path) {
+        /* Only an absolute pattern speaks of absolute paths, or lets a call leave the project. */
+        bool outside = subject.path && subject.path[0] == '/';
+        if (!subject.path || (outside && allows && path[0] != '/')) return false;
+        Str rest = str_from(str_of(subject.path), outside);
+        if (!path_matches(str_of(path), rest)) return false;
+    }
+    if (!command) return true;
+    if (!subject.command || (subject.uncertain && allows && !text_eq(command, "*"))) return false;
+    return command_matches(str_of(command), str_of(subject.command));
+}
+
+static Verdict judge(Policy policy, Subject subject, Verdict fallback) {
+    bool matched = false;
+    Verdict verdict = VERDICT_ALLOW;
+    JSON_EACH (rule, policy.rules) {
+        if (!rule_matches(rule, subject, policy.scope)) continue;
+        matched = true;
+        verdict = MAX(verdict, verdict_of(rule));
+    }
+    return matched ? verdict : fallback;
+}
+
+Verdict policy_for_path(Policy policy, const char *tool, const char *path) {
+    return judge(policy, (Subject){tool, .path = path},
+                 path[0] == '/' ? VERDICT_ASK : VERDICT_ALLOW);
+}
+
+Verdict policy_for_command(Policy policy, const char *tool, Str command) {
+    Texts parts = {0};
+    bool certain = command_split(command, &parts);
+    if (parts.len == 0) array_push(&parts, mem_strdup(""));
+    Verdict verdict = VERDICT_ALLOW;
+    EACH (part, &parts) {
+        Verdict own = judge(policy, (Subject){tool, NULL, *part, !certain}, VERDICT_ASK);
+        verdict = MAX(verdict, own);
+    }
+    texts_clear(&parts);
+    return verdict;
+}

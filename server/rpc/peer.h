@@ -1,0 +1,62 @@
+/* peer.h: one end of a JSON-RPC 2.0 connection. Either end may send requests.
+ *
+ * A cancelled request leaves the pending table at once, so a late reply is ignored. A closing peer
+ * fails all its pending requests. Sending to a closed peer does nothing. Every `Json *` is taken.
+ */
+#pragma once
+
+#include "base/json.h"
+#include "io/channel.h"
+#include "rpc/frame.h"
+
+typedef enum {
+    RPC_PARSE_ERROR = -32700,
+    RPC_INVALID_REQUEST = -32600,
+    RPC_METHOD_NOT_FOUND = -32601,
+    RPC_INVALID_PARAMS = -32602,
+    RPC_NOT_INITIALIZED = -32002,
+    RPC_CANCELLED = -32800,
+    RPC_FAILED = -32803,
+} RpcCode;
+
+typedef struct {
+    const char *method;
+    const Json *params;
+    const Json *id; /* NULL in a notification. */
+} RpcMessage;
+
+typedef struct {
+    void (*on_message)(void *context, const RpcMessage *message);
+    void (*on_close)(void *context); /* Optional. */
+    void *context;
+    const char *cancel_method; /* Optional: the notification that withdraws a request. */
+} PeerHandler;
+
+/* Zeroed is closed. It must outlive the op that it was opened under, and its requests. */
+typedef struct {
+    Channel *channel;
+    FrameReader frames;
+    PeerHandler handler;
+    Array(struct Request *) pending;
+    int64_t last_id;
+} Peer;
+
+typedef struct {
+    Json *result; /* The caller's to free. */
+    Error err;
+} RpcReply;
+
+void peer_open(Peer *peer, Op *parent, int in, int out, Framing framing, PeerHandler handler);
+void peer_close(Peer *peer);
+
+void peer_notify(Peer *peer, const char *method, Json *params);
+void peer_respond(Peer *peer, const Json *id, Json *result);
+void peer_respond_error(Peer *peer, const Json *id, RpcCode code, const char *text);
+
+/* A request whose reply does not matter. */
+void peer_send(Peer *peer, const char *method, Json *params);
+
+/* Keeps `parent` waiting for the reply. A time-out of 0 is none. */
+void peer_request(Op *parent, Peer *peer, const char *method, Json *params, uint64_t timeout_ms,
+                  RpcReply *reply);
+void rpc_reply_clear(RpcReply *reply);

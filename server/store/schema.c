@@ -1,0 +1,67 @@
+#include "store/schema.h"
+
+#include "base/mem.h"
+
+const char *const schema_migrations[] = {
+    "CREATE TABLE threads ("
+    "  id TEXT PRIMARY KEY,"
+    "  title TEXT NOT NULL,"
+    "  asked INTEGER NOT NULL," /* When the user last asked something, in Unix milliseconds. */
+    "  last_hunk INTEGER NOT NULL DEFAULT 0,"
+    "  last_batch INTEGER NOT NULL DEFAULT 0);"
+
+    /* Append-only. store/thread.h lists the kinds and their data. */
+    "CREATE TABLE blocks ("
+    "  id INTEGER PRIMARY KEY,"
+    "  thread TEXT NOT NULL,"
+    "  time INTEGER NOT NULL,"
+    "  kind TEXT NOT NULL,"
+    "  data TEXT NOT NULL);"
+    "CREATE INDEX blocks_by_thread ON blocks (thread, id);"
+
+    "CREATE TABLE blobs ("
+    "  id INTEGER PRIMARY KEY AUTOINCREMENT,"
+    "  hash INTEGER NOT NULL,"
+    "  bytes BLOB NOT NULL);"
+    "CREATE INDEX blobs_by_hash ON blobs (hash);"
+
+    /* A proposal to put `text` in place of lines `first` up to `last` of the blob `base`.
+     * draft/hunk.h describes the kinds. */
+    "CREATE TABLE hunks ("
+    "  thread TEXT NOT NULL,"
+    "  number INTEGER NOT NULL,"
+    "  path TEXT NOT NULL,"
+    "  kind TEXT NOT NULL,"
+    "  status TEXT NOT NULL," /* pending, accepted or rejected */
+    "  batch INTEGER NOT NULL DEFAULT 0,"
+    "  base INTEGER NOT NULL,"
+    "  base_mode INTEGER NOT NULL,"
+    "  first INTEGER NOT NULL,"
+    "  last INTEGER NOT NULL,"
+    "  text BLOB NOT NULL,"
+    "  mode INTEGER NOT NULL,"
+    "  PRIMARY KEY (thread, number));"
+    "CREATE INDEX hunks_by_path ON hunks (thread, status, path);"
+
+    /* What accepting did to the user's files. One undo reverses one batch. */
+    "CREATE TABLE journal ("
+    "  id INTEGER PRIMARY KEY,"
+    "  thread TEXT NOT NULL,"
+    "  batch INTEGER NOT NULL,"
+    "  reviewed INTEGER NOT NULL," /* 0 if it was accepted automatically. */
+    "  path TEXT NOT NULL,"
+    "  new_path TEXT,"
+    "  before INTEGER NOT NULL,"
+    "  before_mode INTEGER NOT NULL,"
+    "  after INTEGER NOT NULL,"
+    "  after_mode INTEGER NOT NULL);"
+
+    /* The hash of each file as the model last knew it. */
+    "CREATE TABLE seen ("
+    "  thread TEXT NOT NULL,"
+    "  path TEXT NOT NULL,"
+    "  hash INTEGER NOT NULL,"
+    "  PRIMARY KEY (thread, path));",
+};
+
+const int schema_version = COUNT(schema_migrations);

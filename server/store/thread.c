@@ -1,0 +1,143 @@
+#include "store/thread.h"
+
+#include <time.h>
+#include <uv.h>
+
+#include "base/utf8.h"
+
+enum { TITLE_BYTES = 72 };
+
+static const char *const kind_names[] = {
+    [BLOCK_USER] = "user",           [BLOCK_EPOCH] = "epoch",       [BLOCK_REQUEST] = "request",
+    [BLOCK_ASSISTANT] = "assistant", [BLOCK_APPROVAL] = "approval", [BLOCK_RESULT] = "result",
+    [BLOCK_REVIEW] = "review",       [BLOCK_NOTICE] = "notice",     [BLOCK_DONE] = "done",
+    [BLOCK_UNKNOWN] = "unknown",
+};
+
+const char *block_kind_name(BlockKind kind) {
+    return kind_names[kind];
+}
+
+static BlockKind kind_named(Str name) {
+    BlockKind kind = 0;
+    while (kind < BLOCK_UNKNOWN && !str_is(name, kind_names[kind])) kind++;
+    return kind;
+}
+
+int64_t unix_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+void add_local_time(Buf *out, int64_t ms) {
+    time_t seconds = (time_t)(ms / 1000);
+    struct tm local = {0};
+    char text[64];
+    localtime_r(&seconds, &local);
+    buf_add(out, (Str){text, strftime(text, sizeof text, "%Y-%m-%d %H:%M:%S", &local)});
+}
+
+static Thread *thread_of(Store *store, char *id) {
+    Thread *thread = mem_new(sizeof *thread);
+    thread->store = store;
+    thread->id = id;
+    return thread;
+}
+
+/* An id starts with a letter, so that no editor takes it for a number. */
+Thread *thread_new(Store *store) {
+    static const char symbols[] = "abcdefghjkmnpqrstuvwxyz23456789";
+    const size_t letters = 23;
+    uint8_t random[8];
+    if (uv_random(NULL, NULL, random, sizeof random, 0, NULL) != 0) BUG("no random numbers");
+    Buf id = {0};
+    for (size_t i = 0; i < sizeof random; i++)
+        buf_add_char(&id, symbols[random[i] % (i ? sizeof symbols - 1 : letters)]);
+    return thread_of(store, buf_take(&id));
+}
+
+Thread *thread_open(Store *store, const char *id, Error *err) {
+    Thread *thread = thread_of(store, mem_strdup(id));
+    bool exists = STORE_RUN(store, "SELECT 1 FROM threads WHERE id = ?", sql_text(id));
+    if (thread_refresh(thread, err)) {
+        if (exists) return thread;
+        error_set(err, ERR_USAGE, "this project has no thread `%s`; `coppice threads` lists them",
+                  id);
+    }
+    thread_free(thread);
+    return NULL;
+}
+
+void thread_free(Thread *thread) {
+    if (!thread) return;
+    EACH (block, &thread->blocks) json_free(block->data);
+    array_clear(&thread->blocks);
+    free(thread->id);
+    free(thread);
+}
+
+bool thread_refresh(Thread *thread, Error *err) {
+    int64_t known = thread->blocks.len ? array_last(&thread->blocks)->id : 0;
+    Rows rows = STORE_QUERY(
+        thread->store,
+        "SELECT id, time, kind, data FROM blocks WHERE thread = ? AND id > ? ORDER BY id",
+        sql_text(thread->id), sql_int(known));
+    while (rows_next(&rows)) {
+        Json *data = json_parse(row_str(&rows, 3), &(Error){0});
+        BlockKind kind = data ? kind_named(row_str(&rows, 2)) : BLOCK_UNKNOWN;
+        array_push(&thread->blocks, (Block){row_int(&rows, 0), row_int(&rows, 1), kind, data});
+    }
+    return store_check(thread->store, err);
+}
+
+bool thread_append(Thread *thread, BlockKind kind, Json *data, Error *err) {
+    SqlValue id = sql_text(thread->id), now = sql_int(unix_ms());
+    Buf text = {0}, title = {0};
+    json_print(&text, data);
+    store_begin(thread->store);
+    if (kind == BLOCK_USER) {
+        utf8_add_clipped(&title, str_first_line(str_trim(json_get_str(data, "text"))), TITLE_BYTES);
+        STORE_RUN(thread->store,
+                  "INSERT INTO threads (id, title, asked) VALUES (?, ?, ?) "
+                  "ON CONFLICT (id) DO UPDATE SET asked = excluded.asked",
+                  id, sql_text(buf_text(&title)), now);
+    }
+    STORE_RUN(thread->store, "INSERT INTO blocks (thread, time, kind, data) VALUES (?, ?, ?, ?)",
+              id, now, sql_text(kind_names[kind]), sql_text(buf_text(&text)));
+    buf_clear(&text);
+    buf_clear(&title);
+    json_free(data);
+    return store_commit(thread->store, err) && thread_refresh(thread, err);
+}
+
+const Block *thread_last(const Thread *thread, BlockKind kind) {
+    for (size_t i = thread->blocks.len; i > 0; i--)
+        if (thread->blocks.items[i - 1].kind == kind) return &thread->blocks.items[i - 1];
+    return NULL;
+}
+
+Json *thread_list(Store *store, Error *err) {
+    Json *list = json_list();
+    Rows rows = STORE_QUERY(store,
+                            "SELECT id, title, asked, (SELECT count(*) FROM hunks "
+                            "  WHERE thread = threads.id AND status = ?) "
+                            "FROM threads ORDER BY asked DESC, rowid DESC",
+                            sql_text("pending"));
+    while (rows_next(&rows))
+        json_push(list, JSON({"id", json_bytes(row_str(&rows, 0))},
+                             {"title", json_bytes(row_str(&rows, 1))},
+                             {"time", json_int(row_int(&rows, 2))},
+                             {"pending", json_int(row_int(&rows, 3))}));
+    if (store_check(store, err)) return list;
+    json_free(list);
+    return NULL;
+}
+
+void thread_describe(Buf *out, const Json *listed) {
+    size_t pending = json_get_size(listed, "pending");
+    buf_addf(out, "%s  ", json_get_str(listed, "id").ptr);
+    add_local_time(out, json_get_int(listed, "time", 0));
+    buf_addf(out, "  %s", json_get_str(listed, "title").ptr);
+    if (pending) buf_addf(out, "  (%zu hunk%s to review)", pending, plural(pending));
+}

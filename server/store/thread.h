@@ -1,0 +1,50 @@
+/* thread.h: a conversation, as an append-only log of blocks. */
+#pragma once
+
+#include "base/json.h"
+#include "store/store.h"
+
+/* Stored by name. Each comment gives the members of the block's data. */
+typedef enum {
+    BLOCK_USER,      /* text: as the user sees it; prompt: as the model does, if that differs */
+    BLOCK_EPOCH,     /* system; elide_before: results with a lower id are left out from here on */
+    BLOCK_REQUEST,   /* model; it holds every block before it */
+    BLOCK_ASSISTANT, /* a reply, as in model/reply.h; failed: it is never sent again */
+    BLOCK_APPROVAL,  /* id, name, subject, allowed, by */
+    BLOCK_RESULT,    /* id, name, ok, text */
+    BLOCK_REVIEW,    /* action (accept, reject or undo), text */
+    BLOCK_NOTICE,    /* text: Markdown for the user alone */
+    BLOCK_DONE,      /* the `done` event */
+    BLOCK_UNKNOWN,   /* From a later version. */
+} BlockKind;
+
+typedef struct {
+    int64_t id, time; /* Unix milliseconds. */
+    BlockKind kind;
+    Json *data;
+} Block;
+
+typedef struct {
+    Store *store;
+    char *id;
+    Array(Block) blocks;
+} Thread;
+
+/* A new thread is stored with its first BLOCK_USER, and is not listed until then. */
+Thread *thread_new(Store *store);
+Thread *thread_open(Store *store, const char *id, Error *err);
+void thread_free(Thread *thread);
+
+/* Both also load the blocks that other processes have added. Appending takes `data`. */
+bool thread_refresh(Thread *thread, Error *err);
+bool thread_append(Thread *thread, BlockKind kind, Json *data, Error *err);
+
+const Block *thread_last(const Thread *thread, BlockKind kind); /* NULL if there is none. */
+const char *block_kind_name(BlockKind kind);
+
+/* [{"id", "title", "time", "pending"}], the one most recently asked in first. */
+Json *thread_list(Store *store, Error *err);
+void thread_describe(Buf *out, const Json *listed); /* One of those, as a line for a person. */
+
+int64_t unix_ms(void);
+void add_local_time(Buf *out, int64_t ms);

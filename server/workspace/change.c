@@ -1,0 +1,166 @@
+#include "workspace/change.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/utf8.h"
+#include "io/job.h"
+#include "io/path.h"
+#include "text/encoding.h"
+#include "text/lines.h"
+
+typedef struct {
+    Op op;
+    enum { APPLY_START, APPLY_MOVED_BUFFER, APPLY_EDITED_BUFFER, APPLY_DONE } state;
+    const Project *project;
+    Host *host;
+    const Change *change;
+    Error *err;
+    char *path, *new_path; /* Absolute. */
+    Buf before, after;     /* As the buffer has them. */
+    bool in_buffer;
+} Apply;
+
+void change_clear(Change *change) {
+    free(change->path);
+    free(change->new_path);
+    file_clear(&change->before);
+    file_clear(&change->after);
+}
+
+static bool changed_meanwhile(const Apply *apply) {
+    return fail(apply->err, ERR_FAILED, "%s changed just now; try again", apply->change->path);
+}
+
+static bool rename_on_disk(const Apply *apply) {
+    bool moved_by_editor = apply->in_buffer && !path_exists("", apply->path);
+    if (moved_by_editor) return true;
+    if (path_exists("", apply->new_path)) return changed_meanwhile(apply);
+    return rename(apply->path, apply->new_path) == 0 ||
+           fail_errno(apply->err, "cannot rename %s", apply->change->path);
+}
+
+static bool write_on_disk(const Apply *apply) {
+    const Change *change = apply->change;
+    File now;
+    if (!disk_read(apply->project->root, change->path, &now, apply->err)) return false;
+    bool expected = apply->in_buffer || file_same_content(&now, &change->before);
+    bool locked =
+        S_ISREG(now.mode) && change->after.mode == now.mode && access(apply->path, W_OK) != 0;
+    file_clear(&now);
+    if (!expected) return changed_meanwhile(apply);
+    if (locked) return fail_errno(apply->err, "cannot write %s", change->path);
+    return file_write(apply->path, &change->after, apply->err);
+}
+
+static void apply_on_disk(Op *op) {
+    const Apply *apply = (Apply *)op;
+    bool ok = apply->new_path ? rename_on_disk(apply) : write_on_disk(apply);
+    if (ok && !path_exists("", apply->path))
+        path_remove_empty_parents(apply->project->root, apply->path);
+}
+
+static void edit_buffer(Apply *apply, const Document *document) {
+    const Change *change = apply->change;
+    Str before = buf_str(&change->before.bytes), text = buf_str(&document->text);
+    if (str_starts(text, UTF8_BOM) || (str_eq(before, text) && !bytes_have_lines(text))) {
+        apply->before = buf_of(before); /* This editor hands over the bytes as they are. */
+        apply->after = buf_of(buf_str(&change->after.bytes));
+    } else {
+        apply->before =
+            change->before.mode ? encoding_decode_any(before) : buf_of(line_ending(text));
+        apply->after = encoding_decode_any(buf_str(&change->after.bytes));
+    }
+    apply->host->edit_buffer(apply->host, &apply->op, apply->path, buf_str(&apply->before),
+                             buf_str(&apply->after), apply->err);
+}
+
+static bool start(Apply *apply) {
+    const Change *change = apply->change;
+    const char *target = apply->new_path ? apply->new_path : apply->path;
+    if (!path_is_direct(apply->path) || !path_is_direct(target))
+        return fail(apply->err, ERR_FAILED, "a folder on the way to %s is now a link",
+                    change->path);
+    if ((apply->new_path || change->after.mode) && !path_make_parents(target, apply->err))
+        return false;
+
+    const Document *document = documents_by_path(apply->project->documents, apply->path);
+    apply->in_buffer = document != NULL;
+    if (!document) {
+        apply->state = APPLY_DONE;
+        job_run(&apply->op, apply_on_disk);
+    } else if (!apply->new_path && S_ISREG(change->after.mode)) {
+        apply->state = APPLY_EDITED_BUFFER;
+        edit_buffer(apply, document);
+    } else {
+        File now = {0};
+        bool expected = apply->new_path
+                            ? !path_exists("", apply->new_path)
+                            : project_read(apply->project, change->path, &now, apply->err) &&
+                                  file_same_content(&now, &change->before);
+        file_clear(&now);
+        if (!expected) return changed_meanwhile(apply);
+        apply->state = APPLY_MOVED_BUFFER;
+        apply->host->move_buffer(apply->host, &apply->op, apply->path, apply->new_path, apply->err);
+    }
+    return true;
+}
+
+/* A buffer holds no mode, so that part of a change goes to the disk. */
+static void finish_edit(const Apply *apply) {
+    const Change *change = apply->change;
+    if (change->after.mode == (change->before.mode ? change->before.mode : file_default_mode()))
+        return;
+    if (!path_exists("", apply->path))
+        file_write(apply->path, &(File){.mode = change->after.mode}, apply->err);
+    else if (chmod(apply->path, change->after.mode & ~S_IFMT) != 0)
+        error_set_errno(apply->err, "cannot change the mode of %s", change->path);
+}
+
+static void mark_buffers(const Apply *apply, const char *path) {
+    struct stat status;
+    bool gone = lstat(path, &status) != 0 || !S_ISREG(status.st_mode);
+    EACH (document, &apply->project->documents->open)
+        if (text_eq((*document)->path, path)) (*document)->orphaned = gone;
+}
+
+static Step apply_step(Op *op) {
+    Apply *apply = (Apply *)op;
+    if (apply->err->code) return OP_DONE;
+    switch (apply->state) {
+    case APPLY_START:
+        return op_check(op, apply->err) && start(apply) ? OP_WAIT : OP_DONE;
+    case APPLY_EDITED_BUFFER:
+        finish_edit(apply);
+        return OP_DONE;
+    case APPLY_MOVED_BUFFER:
+        apply->state = APPLY_DONE;
+        job_run(op, apply_on_disk);
+        return OP_WAIT;
+    case APPLY_DONE:
+        mark_buffers(apply, apply->path);
+        if (apply->new_path) mark_buffers(apply, apply->new_path);
+        return OP_DONE;
+    }
+    BUG("apply state %d", apply->state);
+}
+
+static void apply_clear(Op *op) {
+    Apply *apply = (Apply *)op;
+    free(apply->path);
+    free(apply->new_path);
+    buf_clear(&apply->before);
+    buf_clear(&apply->after);
+}
+
+void change_apply(Op *parent, const Project *project, Host *host, const Change *change,
+                  Error *err) {
+    static const OpType type = {"apply", apply_step, .clear = apply_clear};
+    Apply *apply = op_new(parent, &type, sizeof *apply);
+    apply->project = project;
+    apply->host = host;
+    apply->change = change;
+    apply->err = err;
+    apply->path = path_join(project->root, change->path);
+    apply->new_path = change->new_path ? path_join(project->root, change->new_path) : NULL;
+}

@@ -1,0 +1,17 @@
+/* change.h: the one way in which coppice alters a user's file. */
+#pragma once
+
+#include "workspace/host.h"
+#include "workspace/project.h"
+
+/* A rename if `new_path` is set, and then the files are not used. */
+typedef struct {
+    char *path, *new_path;
+    File before, after;
+} Change;
+
+void change_clear(Change *change);
+
+/* Through the editor if the file is open, and atomically on disk otherwise. Fails, and changes
+ * nothing, if the file has moved on from `before` in a way that would be lost. */
+void change_apply(Op *parent, const Project *project, Host *host, const Change *change, Error *err);

@@ -1,0 +1,28 @@
+/* host.h: all that the layers below a front end may ask of it. */
+#pragma once
+
+#include "base/json.h"
+#include "io/op.h"
+
+typedef struct {
+    const char *id, *tool; /* Of the call. */
+    Str subject;           /* Its command or path. */
+} Question;
+
+typedef enum { ANSWER_NOBODY, ANSWER_NO, ANSWER_YES } Answer;
+
+/* The last three keep `parent` waiting, and their arguments outlive it. */
+typedef struct Host Host;
+struct Host {
+    void (*show)(Host *host, const Json *event); /* protocol/events.md */
+
+    /* One question at a time. NULL if there is nobody to ask. */
+    void (*ask)(Host *host, Op *parent, const Question *question, Answer *answer);
+
+    /* For open buffers alone, by absolute path. An edit carries the change from `before` to `after`
+     * over to whatever the buffer holds. A move with no `new_path` deletes; where the editor cannot
+     * do it, the host leaves the file alone and does not fail. */
+    void (*edit_buffer)(Host *host, Op *parent, const char *path, Str before, Str after,
+                        Error *err);
+    void (*move_buffer)(Host *host, Op *parent, const char *path, const char *new_path, Error *err);
+};

@@ -1,0 +1,124 @@
+#include "workspace/settings.h"
+
+#include "io/path.h"
+#include "workspace/settings_schema.h"
+
+#define PROJECT_FILE ".coppice/config.json"
+
+static Json *defaults(void) {
+    return JSON({"apply", json_str("review")}, {"permissions", json_list()},
+                {"limits", JSON({"steps", json_int(100)}, {"repeats", json_int(3)})});
+}
+
+static void merge(Json *into, const Json *layer, bool top) {
+    JSON_EACH (value, layer) {
+        if (json_type(value) == JSON_NULL) continue;
+        const char *key = json_key(value);
+        Json *old = (Json *)json_member(into, key);
+        if (top && text_eq(key, "permissions")) {
+            JSON_EACH (rule, value) json_push(old, json_copy(rule));
+        } else if (json_type(old) == JSON_OBJECT) {
+            merge(old, value, false);
+        } else {
+            json_set(into, key, json_copy(value));
+        }
+    }
+}
+
+/* The part of an untrusted layer that makes `settings` stricter. An `ask` rule counts, since
+ * nothing is denied by default. */
+static Json *tightening(const Json *layer, const Json *settings, Texts *warnings) {
+    Json *rules = json_list(), *limits = json_object();
+    Buf ignored = {0};
+    JSON_EACH (value, layer) {
+        const char *key = json_key(value);
+        bool harmless =
+            key[0] == '$' || (text_eq(key, "apply") && str_is(json_get_str(value, ""), "review"));
+        if (text_eq(key, "permissions")) {
+            JSON_EACH (rule, value)
+                if (!str_is(json_get_str(rule, "action"), "allow"))
+                    json_push(rules, json_copy(rule));
+            harmless = json_count(rules) == json_count(value);
+        } else if (text_eq(key, "limits")) {
+            JSON_EACH (limit, value) {
+                double wanted = json_get_real(limit, "", 0);
+                if (wanted <= json_get_real(json_get(settings, key), json_key(limit), wanted))
+                    json_set(limits, json_key(limit), json_copy(limit));
+            }
+            harmless = json_count(limits) == json_count(value);
+        }
+        if (!harmless) buf_addf(&ignored, "%s`%s`", ignored.len ? ", " : "", key);
+    }
+    if (ignored.len)
+        array_push(warnings,
+                   text_format(PROJECT_FILE " may only tighten rules until you run `coppice "
+                                            "trust`; not followed: %s",
+                               buf_text(&ignored)));
+    buf_clear(&ignored);
+    bool review = str_is(json_get_str(layer, "apply"), "review");
+    return JSON({"permissions", rules}, {"limits", limits},
+                {"apply", review ? json_str("review") : NULL});
+}
+
+static bool merge_file(Json *settings, const char *path, bool trusted, Texts *warnings,
+                       Error *err) {
+    Buf text = {0};
+    Json *layer = NULL;
+    bool ok = file_read_text(path, &text, err);
+    if (ok) layer = json_parse_relaxed(buf_str(&text), err);
+    if (ok && !layer) ok = fail(err, ERR_USAGE, "%s: %s", path, err->text);
+    ok = ok && settings_validate(layer, path, buf_str(&text), warnings, err);
+    if (ok) {
+        Json *allowed = trusted ? NULL : tightening(layer, settings, warnings);
+        merge(settings, trusted ? layer : allowed, true);
+        json_free(allowed);
+    } else {
+        err->code = ERR_USAGE;
+    }
+    json_free(layer);
+    buf_clear(&text);
+    return ok;
+}
+
+static const char *named_file(void) {
+    const char *path = getenv("COPPICE_CONFIG");
+    return path && path[0] ? path : NULL;
+}
+
+char *settings_user_path(void) {
+    if (named_file()) return mem_strdup(named_file());
+    char *home = path_home(HOME_CONFIG), *path = path_join(home, "config.json");
+    free(home);
+    return path;
+}
+
+Json *settings_load(const Project *project, Texts *warnings, Error *err) {
+    Json *settings = defaults();
+    char *user = settings_user_path(), *shared = path_join(project->root, PROJECT_FILE);
+    bool ok = !named_file() || path_exists("", user) ||
+              fail(err, ERR_USAGE, "COPPICE_CONFIG names %s, which does not exist", user);
+    ok = ok && merge_file(settings, user, true, warnings, err) &&
+         merge_file(settings, shared, project_is_trusted(project), warnings, err);
+    free(user);
+    free(shared);
+    if (ok) {
+        merge(settings, project->overrides, true);
+        return settings;
+    }
+    json_free(settings);
+    return NULL;
+}
+
+bool settings_main_model(const Json *settings, Model *model, Error *err) {
+    const Json *role = json_get(settings, "roles.main");
+    const char *name = json_get_text(json_type(role) == JSON_LIST ? json_item(role, 0) : role, "");
+    if (name) return model_resolve(settings, name, model, err);
+    char *path = settings_user_path();
+    error_set(
+        err, ERR_USAGE,
+        "no model is set up; put {\"roles\": {\"main\": \"PROVIDER/MODEL\"}} in %s, where "
+        "PROVIDER is ollama, lmstudio, openrouter, openai or an entry of yours in `providers`",
+        path);
+    free(path);
+    return false;
+}

@@ -1,0 +1,15 @@
+/* settings.h: the settings in force, read afresh for each turn so that an edit needs no restart.
+ *
+ * Later sources win: the defaults, the user's file, the project's file, then the project's
+ * overrides. Objects merge and permission rules add up. An untrusted project's file can only
+ * tighten. */
+#pragma once
+
+#include "model/provider.h"
+#include "workspace/project.h"
+
+Json *settings_load(const Project *project, Texts *warnings, Error *err);
+char *settings_user_path(void);
+
+/* The model of the `main` role. If there is none, the error says how to add one. */
+bool settings_main_model(const Json *settings, Model *model, Error *err);

@@ -1,0 +1,189 @@
+#include "workspace/settings_schema.h"
+
+#include "text/glob.h"
+
+#define TYPE(type) (1U << (type))
+enum {
+    OBJECT = TYPE(JSON_OBJECT),
+    LIST = TYPE(JSON_LIST),
+    STRING = TYPE(JSON_STRING),
+    NUMBER = TYPE(JSON_NUMBER),
+};
+
+typedef struct Setting {
+    const char *name; /* "*" stands for any name, and for each item of a list. */
+    unsigned types;
+    const struct Setting *members;
+    const char *choices;
+    bool required, may_be_zero;
+    bool inert; /* Part of the settings format, but not acted on. */
+} Setting;
+
+#define MEMBERS(...) ((const Setting[]){__VA_ARGS__, {0}})
+
+static const Setting provider[] = {
+    {"api", .types = STRING, .choices = "openai-chat, openai-responses, anthropic, gemini"},
+    {"base_url", .types = STRING},
+    {"api_key_env", .types = STRING},
+    {"trust", .types = STRING},
+    {"idle_timeout", .types = NUMBER},
+    {0},
+};
+
+static const Setting price[] = {
+    {"input", .types = NUMBER, .may_be_zero = true},
+    {"output", .types = NUMBER, .may_be_zero = true},
+    {"cache_read", .types = NUMBER, .may_be_zero = true},
+    {"cache_write", .types = NUMBER, .may_be_zero = true},
+    {0},
+};
+
+static const Setting model[] = {
+    {"window", .types = NUMBER},
+    {"price", OBJECT, .members = price},
+    {0},
+};
+
+static const Setting names[] = {{"*", .types = STRING}, {0}};
+
+static const Setting roles[] = {
+    {"main", STRING | LIST, .members = names},
+    {"fast", STRING | LIST, names, .inert = true},
+    {"explore", STRING | LIST, names, .inert = true},
+    {"oracle", STRING | LIST, names, .inert = true},
+    {"review", STRING | LIST, names, .inert = true},
+    {"decide", STRING | LIST, names, .inert = true},
+    {"complete", STRING | LIST, names, .inert = true},
+    {0},
+};
+
+static const Setting rule[] = {
+    {"action", STRING, .choices = "allow, ask, deny", .required = true},
+    {"tool", .types = STRING},
+    {"command", .types = STRING},
+    {"path", .types = STRING},
+    {"scope", .types = STRING},
+    {0},
+};
+
+static const Setting limits[] = {
+    {"steps", .types = NUMBER},
+    {"repeats", .types = NUMBER},
+    {"tokens", .types = NUMBER},
+    {"usd", .types = NUMBER},
+    {0},
+};
+
+static const Setting top[] = {
+    {"$schema", .types = STRING},
+    {"providers", OBJECT, .members = MEMBERS({"*", OBJECT, .members = provider})},
+    {"models", OBJECT, .members = MEMBERS({"*", OBJECT, .members = model})},
+    {"roles", OBJECT, .members = roles},
+    {"apply", STRING, .choices = "review, auto"},
+    {"sandbox", STRING, .choices = "auto, off"},
+    {"permissions", LIST, .members = MEMBERS({"*", OBJECT, .members = rule})},
+    {"limits", OBJECT, .members = limits},
+    {"verify", OBJECT, .inert = true},
+    {"mcp", OBJECT, .inert = true},
+    {0},
+};
+
+typedef struct {
+    const char *source;
+    Str text;
+    Buf path;
+    size_t offset; /* How far into `text` the keys on the path have led. */
+    Texts *warnings;
+    Error *err;
+} Check;
+
+PRINTF_LIKE(2, 3) static bool refuse(const Check *check, const char *format, ...) {
+    Buf text = buf_of(str_of(check->source));
+    if (check->text.len)
+        buf_addf(&text, ":%zu", str_count(str_slice(check->text, 0, check->offset), '\n') + 1);
+    buf_addf(&text, check->path.len ? ": `%s` " : ": %sthe settings ", buf_text(&check->path));
+    va_list args;
+    va_start(args, format);
+    buf_vaddf(&text, format, args);
+    va_end(args);
+    error_set(check->err, ERR_USAGE, "%s", buf_text(&text));
+    buf_clear(&text);
+    return false;
+}
+
+static bool refuse_unknown(const Check *check, const Setting *members, const char *key) {
+    Buf known = {0};
+    for (const Setting *member = members; member->name; member++) {
+        if (str_is_near(str_of(key), str_of(member->name))) {
+            buf_clear(&known);
+            return refuse(check, "is not a setting; did you mean `%s`?", member->name);
+        }
+        if (!member->inert && member->name[0] != '$')
+            buf_addf(&known, "%s%s", known.len ? ", " : "", member->name);
+    }
+    refuse(check, "is not a setting; remove it, or use one of: %s", buf_text(&known));
+    buf_clear(&known);
+    return false;
+}
+
+static bool is_choice(const char *choices, const char *value) {
+    for (Str rest = str_of(choices), choice; str_take_until(&rest, ',', &choice);)
+        if (str_is(str_trim(choice), value)) return true;
+    return false;
+}
+
+static bool check_value(Check *check, const Setting *setting, const Json *value);
+
+static bool check_member(Check *check, const Setting *members, const Json *value, size_t index) {
+    size_t path_len = check->path.len;
+    const char *key = json_key(value);
+    if (key) {
+        char *quoted = text_format("\"%s\"", key);
+        str_find(check->text, str_of(quoted), check->offset, &check->offset);
+        free(quoted);
+        buf_addf(&check->path, "%s%s", path_len ? "." : "", key);
+    } else {
+        buf_addf(&check->path, "[%zu]", index);
+    }
+    const Setting *member = members;
+    while (member->name && !glob_match_text(str_of(member->name), str_of(key))) member++;
+    bool ok =
+        member->name ? check_value(check, member, value) : refuse_unknown(check, members, key);
+    buf_truncate(&check->path, path_len);
+    return ok;
+}
+
+static bool check_value(Check *check, const Setting *setting, const Json *value) {
+    JsonType type = json_type(value);
+    if (type == JSON_NULL && json_key(value)) return true; /* As if it were not there. */
+    if (!(setting->types & TYPE(type)))
+        return refuse(check, "must be %s, not %s",
+                      json_type_name((JsonType)__builtin_ctz(setting->types)),
+                      json_type_name(type));
+    double number = json_get_real(value, "", 1);
+    if (number < 0 || (number == 0 && !setting->may_be_zero))
+        return refuse(check, "must be %s", setting->may_be_zero ? "0 or more" : "more than 0");
+    if (setting->choices && !is_choice(setting->choices, json_get_text(value, "")))
+        return refuse(check, "cannot be \"%s\"; use one of: %s", json_get_text(value, ""),
+                      setting->choices);
+    if (setting->inert && (type == JSON_STRING || json_count(value)))
+        array_push(check->warnings, text_format("%s: `%s` has no effect in this version",
+                                                check->source, buf_text(&check->path)));
+    if (!setting->members) return true;
+
+    size_t index = 0;
+    JSON_EACH (member, value)
+        if (!check_member(check, setting->members, member, index++)) return false;
+    for (const Setting *member = setting->members; member->name; member++)
+        if (member->required && !json_member(value, member->name))
+            return refuse(check, "needs `%s`", member->name);
+    return true;
+}
+
+bool settings_validate(const Json *settings, const char *source, Str text, Texts *warnings,
+                       Error *err) {
+    Check check = {source, text, .warnings = warnings, .err = err};
+    bool ok = check_value(&check, &(Setting){.types = OBJECT, .members = top}, settings);
+    buf_clear(&check.path);
+    return ok;
+}

@@ -1,0 +1,26 @@
+/* walk.h: visiting a tree in name order, knowing what git would ignore. For pool threads.
+ *
+ * Links are reported and never followed. `.git`, pipes, sockets and devices are passed over. */
+#pragma once
+
+#include <sys/stat.h>
+
+#include "io/op.h"
+
+typedef struct {
+    const char *path; /* From the root. */
+    const struct stat *status;
+    bool ignored;
+} WalkEntry;
+
+typedef struct {
+    const char *root;
+    const char *repository;  /* Whose .git/info/exclude applies, if not the root's. */
+    const char *extra_rules; /* Optional, and weaker than any in a file. */
+    bool (*visit)(void *context, WalkEntry entry); /* True enters a folder. */
+    void *context;
+    const Op *op; /* The walk stops if it is cancelled. */
+} Walk;
+
+/* Visits what is in `folder`, which is "" for the root. The folder may itself be ignored. */
+void walk_tree(const Walk *walk, const char *folder);

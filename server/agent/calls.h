@@ -1,0 +1,23 @@
+/* calls.h: the one road that every tool call takes: validate, resolve the path, consult the policy,
+ * ask, run, cap the output, record.
+ *
+ * Neighbouring reads run together and everything else alone. Results are recorded in call order,
+ * and every call gets one, whatever happens. */
+#pragma once
+
+#include "agent/session.h"
+
+/* Owned by the turn. */
+typedef struct {
+    Session *session;
+    const Json *settings;
+    int64_t batch; /* Of this turn's automatic accepts. */
+    bool troubled; /* Set when a call fails or warns. */
+    Error err;     /* Set if a result could not be recorded. */
+} CallContext;
+
+/* `calls` is a reply's list. Those of a `truncated` reply are refused. */
+void calls_run(Op *parent, CallContext *context, const Json *calls, bool truncated);
+
+/* Answers calls that were never run, such as those that a crash left open. */
+bool calls_abandon(Thread *thread, const Json *calls, const char *reason, Error *err);

@@ -1,0 +1,64 @@
+#include "agent/limits.h"
+
+#include <math.h>
+
+enum { BYTES_PER_TOKEN = 4 };
+
+void spending_add(Spending *spending, const Reply *reply, size_t request_bytes) {
+    spending->steps++;
+    usage_add(&spending->usage, reply->usage);
+    spending->tokens += reply->has_usage
+                            ? reply->usage.input + reply->usage.output
+                            : (int64_t)(request_bytes + reply->text.len) / BYTES_PER_TOKEN;
+}
+
+bool limits_allow_request(const Spending *spending, const Json *settings, Error *err) {
+    const struct {
+        const char *setting, *unit;
+        double used;
+    } limits[] = {
+        {"limits.steps", "steps", (double)spending->steps},
+        {"limits.tokens", "tokens", (double)spending->tokens},
+        {"limits.usd", "US dollars", spending->usage.usd},
+    };
+    for (size_t i = 0; i < COUNT(limits); i++) {
+        double limit = json_get_real(settings, limits[i].setting, INFINITY);
+        if (limits[i].used >= limit)
+            return fail(err, ERR_LIMIT,
+                        "the turn reached its limit of %.10g %s; ask it to go on, or raise %s",
+                        limit, limits[i].unit, limits[i].setting);
+    }
+    return true;
+}
+
+/* Spacing and the order of members do not make a call different. */
+static uint64_t hash_call(const Json *call) {
+    Json *arguments = call_arguments_parse(json_get_str(call, "arguments"), &(Error){0});
+    uint64_t hash = str_hash(json_get_str(call, "name"));
+    JSON_EACH (argument, arguments) {
+        Buf text = buf_of(str_of(json_key(argument)));
+        json_print(&text, argument);
+        hash += str_hash(buf_str(&text));
+        buf_clear(&text);
+    }
+    json_free(arguments);
+    return hash;
+}
+
+bool limits_allow_calls(Spending *spending, const Json *settings, const Json *calls,
+                        int64_t progress, Error *err) {
+    if (progress != spending->progress) spending->recent_count = 0;
+    spending->progress = progress;
+    uint64_t hash = 0;
+    JSON_EACH (call, calls) hash += hash_call(call);
+    size_t earlier = 0;
+    for (size_t i = 0; i < MIN(spending->recent_count, REPEAT_WINDOW); i++)
+        earlier += spending->recent[i] == hash;
+    spending->recent[spending->recent_count++ % REPEAT_WINDOW] = hash;
+    if ((double)earlier < json_get_real(settings, "limits.repeats", INFINITY)) return true;
+    return fail(
+        err, ERR_LIMIT,
+        "the model repeated the same `%s` call %zu times with nothing changing; say more about "
+        "what you want, or raise limits.repeats",
+        json_get_str(json_first(calls), "name").ptr, earlier + 1);
+}

@@ -1,0 +1,61 @@
+#include "agent/mention.h"
+
+#include "context/excerpt.h"
+#include "context/prompts.h"
+#include "text/encoding.h"
+
+Str mention_parse(Str word, Span *lines) {
+    *lines = (Span){0};
+    size_t colon = word.len, first, last;
+    while (colon > 0 && word.ptr[colon - 1] != ':') colon--;
+    Str numbers = str_from(word, colon);
+    if (colon == 0 || !str_take_number(&numbers, &first) || first == 0) return word;
+    if (!str_skip(&numbers, "-") || !str_take_number(&numbers, &last)) last = first;
+    if (numbers.len || last < first) return word;
+    *lines = (Span){first - 1, last};
+    return str_slice(word, 0, colon - 1);
+}
+
+void mention_add_place(Buf *out, const char *path, Span lines) {
+    buf_addf(out, "%s:%zu", path, lines.start + 1);
+    if (span_len(lines) > 1) buf_addf(out, "-%zu", lines.end);
+}
+
+static bool attach(Buf *prompt, Draft draft, Str word) {
+    Span span;
+    Error ignored;
+    File file = {0};
+    char *written = str_dup(mention_parse(word, &span));
+    char *path = project_path(draft.project, written, &ignored);
+    bool found = path && path[0] != '/' && draft_read(draft, path, &file, &ignored) &&
+                 S_ISREG(file.mode) && encoding_detect(buf_str(&file.bytes)) != ENCODING_BINARY;
+    if (found) {
+        Buf text = encoding_decode_any(buf_str(&file.bytes)), code = {0};
+        Lines lines = lines_of(buf_str(&text));
+        excerpt_add(&code, &lines, span.end ? span : (Span){0, lines.count}, 0);
+        PROMPT_ADD(prompt, "attachment", {"place", word}, {"code", buf_str(&code)});
+        draft_mark_seen(draft, path, &file);
+        lines_clear(&lines);
+        buf_clear(&text);
+        buf_clear(&code);
+    }
+    file_clear(&file);
+    free(path);
+    free(written);
+    return found;
+}
+
+/* A path with spaces is written @"like this". Punctuation after a path belongs to the sentence. */
+void mention_attach(Buf *prompt, Draft draft, Str text) {
+    for (size_t at = 0; str_find(text, STR("@"), at, &at); at++) {
+        if (at > 0 && char_is_word(text.ptr[at - 1])) continue;
+        Str rest = str_from(text, at + 1), word = str_slice(rest, 0, 0);
+        if (str_skip(&rest, "\""))
+            str_take_until(&rest, '"', &word);
+        else
+            while (word.len < rest.len && !char_is_space(rest.ptr[word.len])) word.len++;
+        while (word.len && !attach(prompt, draft, word) &&
+               strchr(".,;:!?)`'", word.ptr[word.len - 1]))
+            word.len--;
+    }
+}

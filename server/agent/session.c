@@ -1,0 +1,95 @@
+#include "agent/session.h"
+
+void session_clear(Session *session) {
+    thread_free(session->thread);
+    texts_clear(&session->warned);
+}
+
+Draft session_draft(const Session *session) {
+    return (Draft){session->project, session->thread->id};
+}
+
+bool session_busy(const Session *session) {
+    return session->turns.ops.len > 0;
+}
+
+Thread *session_latest_thread(Project *project, Error *err) {
+    Store *store = project_has_store(project) ? project_store(project, err) : NULL;
+    Json *threads = store ? thread_list(store, err) : NULL;
+    const char *id = json_get_text(json_item(threads, 0), "id");
+    Thread *thread = id ? thread_open(store, id, err) : NULL;
+    json_free(threads);
+    return thread;
+}
+
+void session_show(Session *session, const char *type, Json *fields) {
+    Json *event = JSON({"type", json_str(type)});
+    JSON_EACH (field, fields) json_set(event, json_key(field), json_copy(field));
+    session->host->show(session->host, event);
+    json_free(event);
+    json_free(fields);
+}
+
+void session_notify(Session *session, const char *level, const char *text) {
+    session_show(session, "notice", JSON({"level", json_str(level)}, {"text", json_str(text)}));
+}
+
+void session_warn(Session *session, Texts *warnings) {
+    EACH (warning, warnings) {
+        if (texts_have(&session->warned, *warning)) continue;
+        array_push(&session->warned, mem_strdup(*warning));
+        session_notify(session, "warning", *warning);
+    }
+    texts_clear(warnings);
+}
+
+typedef struct {
+    Op op;
+    Session *session;
+    Review review;
+    bool started;
+    Buf summary;
+    Error own_err, *err;
+} Reviewing;
+
+static void report_review(Reviewing *reviewing) {
+    static const char *const actions[] = {
+        [REVIEW_ACCEPT] = "accept", [REVIEW_REJECT] = "reject", [REVIEW_UNDO] = "undo"};
+    Session *session = reviewing->session;
+    const char *summary = buf_text(&reviewing->summary);
+    if (summary[0])
+        thread_append(session->thread, BLOCK_REVIEW,
+                      JSON({"action", json_str(actions[reviewing->review.action])},
+                           {"text", json_str(summary)}),
+                      reviewing->err);
+    if (reviewing->own_err.code)
+        session_notify(session, "error", reviewing->own_err.text);
+    else if (!reviewing->err->code && (summary[0] || !reviewing->review.automatic_batch))
+        session_notify(session, "info", summary[0] ? summary : "Nothing to review");
+}
+
+static Step reviewing_step(Op *op) {
+    Reviewing *reviewing = (Reviewing *)op;
+    Session *session = reviewing->session;
+    if (!queue_admits(&session->reviews, op)) return OP_WAIT;
+    if (!reviewing->started) {
+        reviewing->started = true;
+        review_run(op, session_draft(session), session->host, &reviewing->review,
+                   &reviewing->summary, reviewing->err);
+        return OP_WAIT;
+    }
+    queue_leave(&session->reviews, op);
+    report_review(reviewing);
+    texts_clear(&reviewing->review.names);
+    buf_clear(&reviewing->summary);
+    return OP_DONE;
+}
+
+void session_review(Op *parent, Session *session, Review review, Error *err) {
+    static const OpType type = {"reviewing", .step = reviewing_step};
+    Reviewing *reviewing = op_new(parent, &type, sizeof *reviewing);
+    reviewing->session = session;
+    reviewing->review = review;
+    reviewing->err = err ? err : &reviewing->own_err;
+    queue_join(&session->reviews, &reviewing->op);
+}

@@ -1,0 +1,34 @@
+/* session.h: a thread as a front end holds it: what may be asked of the agent, and what it is
+ * doing. */
+#pragma once
+
+#include "draft/review.h"
+#include "io/queue.h"
+#include "model/reply.h"
+#include "store/thread.h"
+
+/* It must outlive its turns and reviews, and keep its thread while there are any. */
+typedef struct {
+    Project *project;
+    Host *host;
+    const char *scope; /* For permission rules; may be NULL. */
+    Thread *thread;
+    Queue turns, reviews, questions;
+    const Reply *streaming; /* While a reply is arriving. */
+    Texts warned;           /* So that each warning is given once. */
+} Session;
+
+void session_clear(Session *session);
+Draft session_draft(const Session *session);
+bool session_busy(const Session *session);
+
+/* The project's most recent thread, or NULL with no error if it has none. */
+Thread *session_latest_thread(Project *project, Error *err);
+
+void session_show(Session *session, const char *type, Json *event); /* Takes the event's fields. */
+void session_notify(Session *session, const char *level, const char *text);
+void session_warn(Session *session, Texts *warnings); /* Empties the list. */
+
+/* Runs a review after those already asked for, logs it, and reports how it went as a notice. Takes
+ * the review's names. `err`, if given, outlives the wait and gets the failure instead. */
+void session_review(Op *parent, Session *session, Review review, Error *err);

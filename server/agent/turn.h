@@ -1,0 +1,20 @@
+/* turn.h: the agent loop: ask the model, run its calls, and ask again until it has none.
+ *
+ * A turn always ends with a `done` event, and leaves a history that a provider will accept. */
+#pragma once
+
+#include "agent/action.h"
+#include "agent/session.h"
+
+typedef struct {
+    Buf text; /* What the user typed, unless there is a target. */
+    Target target;
+    bool apply; /* Accept every hunk at the end, if the turn succeeded. */
+} Request;
+
+/* Takes the request. Text joins a running turn at its next step; anything else waits for its own.
+ */
+void turn_ask(Op *parent, Session *session, Request request);
+
+/* Stops the running turn and those that wait. */
+void turn_cancel(Session *session);

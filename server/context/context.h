@@ -1,0 +1,25 @@
+/* context.h: what the model is shown of a thread.
+ *
+ * Within an epoch each request is the one before it with more at the end, which keeps the
+ * provider's prompt cache. What the user says mid-step is logged at once, but joins at the next
+ * request. */
+#pragma once
+
+#include "model/model.h"
+#include "store/thread.h"
+#include "workspace/project.h"
+
+/* Starts an epoch if there is none, or if the system prompt or AGENTS.md has changed. */
+bool context_open_epoch(Thread *thread, const Project *project, Texts *warnings, Error *err);
+
+/* After an overflow, starts an epoch without the older half of the tool output. Returns false if
+ * there is none left to leave out, and sets `err` only if the store fails. */
+bool context_shrink(Thread *thread, Error *err);
+
+/* Borrows from the thread's data. */
+void context_assemble(const Thread *thread, Prompt *prompt);
+
+bool context_has_news(const Thread *thread); /* The user has spoken since the last request. */
+
+/* The calls of the last reply that have no result, as after a crash. The caller frees the list. */
+Json *context_open_calls(const Thread *thread);

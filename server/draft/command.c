@@ -1,0 +1,141 @@
+#include "draft/command.h"
+
+#include "base/resource.h"
+#include "draft/environment.h"
+#include "draft/harvest.h"
+#include "io/job.h"
+#include "io/path.h"
+
+enum { GIT_MS = 120000 };
+
+typedef struct {
+    Op op;
+    enum { RUN_SYNC, RUN_GIT, RUN_COMMAND, RUN_HARVEST, RUN_LOCK, RUN_MERGE } state;
+    Draft draft;
+    const Command *command;
+    CommandResult *result;
+    Error *err;
+    Overlay view;
+    Mirror mirror;
+    Texts environment;
+    ProcessResult git;
+    Changes changes;
+    Lock lock;
+} Run;
+
+static void sync_copy(Op *op) {
+    Run *run = (Run *)op;
+    const Project *project = run->draft.project;
+    if (mirror_open(&run->mirror, project->root, project->cache, run->err) &&
+        mirror_sync(&run->mirror, &run->view, op, run->err))
+        run->environment = environment_for_copy(&run->mirror, &run->command->hidden);
+}
+
+static void collect_changes(Op *op) {
+    Run *run = (Run *)op;
+    run->changes = harvest_collect(&run->mirror, &run->view, op);
+}
+
+static void copy_repository(Run *run) {
+    if (!path_exists(run->mirror.root, ".git")) return;
+    const char *argv[] = {
+        "/bin/sh",        "-c", resource_get("server/draft/mirror_git.sh").ptr, "coppice",
+        run->mirror.root, NULL};
+    process_run(&run->op, (ProcessSpec){argv, run->mirror.tree, &run->environment, GIT_MS},
+                &run->git);
+}
+
+static bool is_path_character(char c) {
+    return char_is_word(c) || (c && strchr("./-+@", c)) || (uint8_t)c >= 0x80;
+}
+
+/* The project's own path in a command would lead past the copy to the user's files. */
+static bool redirect(const Run *run, Buf *line) {
+    Str text = run->command->text, root = str_of(run->mirror.root);
+    size_t done = 0;
+    for (size_t at = 0; str_find(text, root, at, &at); at += root.len) {
+        size_t end = at + root.len;
+        bool option = at >= 2 && text.ptr[at - 2] == '-'; /* As in -I/path. */
+        if (at > 0 && !option && is_path_character(text.ptr[at - 1])) continue;
+        if (end < text.len && text.ptr[end] != '/' && is_path_character(text.ptr[end])) continue;
+        buf_add(line, str_slice(text, done, at));
+        buf_addf(line, "%s/tree/", run->mirror.folder);
+        done = at + (size_t)(path_name(root.ptr) - root.ptr);
+    }
+    buf_add(line, str_from(text, done));
+    for (const char *c = run->mirror.folder; done && *c; c++)
+        if (!is_path_character(*c))
+            return fail(run->err, ERR_FAILED, "write paths in the project relative to its root");
+    return true;
+}
+
+static void start_command(Run *run) {
+    Buf line = {0};
+    if (redirect(run, &line)) {
+        const char *argv[] = {path_exists("/bin", "bash") ? "/bin/bash" : "/bin/sh", "-c",
+                              buf_text(&line), NULL};
+        ProcessSpec spec = {argv, run->mirror.tree, &run->environment, run->command->timeout_ms};
+        process_run(&run->op, spec, &run->result->process);
+    }
+    buf_clear(&line);
+}
+
+static void restore_paths(Run *run) {
+    ProcessResult *process = &run->result->process;
+    if (!process->dropped) {
+        buf_add(&process->head, buf_str(&process->tail));
+        buf_clear(&process->tail);
+    }
+    buf_replace_all(&process->head, str_of(run->mirror.tree), str_of(run->mirror.root));
+    buf_replace_all(&process->tail, str_of(run->mirror.tree), str_of(run->mirror.root));
+}
+
+static Step run_step(Op *op) {
+    Run *run = (Run *)op;
+    if (run->state == RUN_HARVEST) restore_paths(run);
+    if (run->result->process.err.code) *run->err = run->result->process.err;
+    if (!op_check(op, run->err) || run->err->code) return OP_DONE;
+    switch (run->state++) {
+    case RUN_SYNC:
+        if (draft_overlay(run->draft, &run->view, run->err)) job_run(op, sync_copy);
+        return OP_WAIT;
+    case RUN_GIT:
+        copy_repository(run); /* If that fails, git in the command will say so. */
+        return OP_WAIT;
+    case RUN_COMMAND:
+        start_command(run);
+        return OP_WAIT;
+    case RUN_HARVEST:
+        job_run(op, collect_changes);
+        return OP_WAIT;
+    case RUN_LOCK:
+        draft_lock(op, run->draft, &run->lock, run->err);
+        return OP_WAIT;
+    case RUN_MERGE:
+        buf_add(&run->result->notes, buf_str(&run->mirror.notes));
+        harvest_merge(run->draft, &run->changes, &run->result->notes, run->err);
+        return OP_DONE;
+    }
+    BUG("command state %d", run->state);
+}
+
+static void run_clear(Op *op) {
+    Run *run = (Run *)op;
+    lock_release(&run->lock);
+    EACH (change, &run->changes) change_clear(change);
+    array_clear(&run->changes);
+    process_result_clear(&run->git);
+    texts_clear(&run->environment);
+    mirror_close(&run->mirror);
+    overlay_clear(&run->view);
+}
+
+void command_run(Op *parent, Draft draft, const Command *command, CommandResult *result,
+                 Error *err) {
+    static const OpType type = {"command", run_step, .clear = run_clear};
+    Run *run = op_new(parent, &type, sizeof *run);
+    run->draft = draft;
+    run->command = command;
+    run->result = result;
+    run->err = err;
+}

@@ -1,0 +1,209 @@
+#include "draft/draft.h"
+
+#include "draft/place.h"
+#include "io/path.h"
+
+static Store *store_of(Draft draft) {
+    return draft.project->store;
+}
+
+void draft_lock(Op *parent, Draft draft, Lock *lock, Error *err) {
+    char *path = project_lock_path(draft.project, "draft", draft.thread);
+    lock_acquire(parent, lock, path, err);
+    free(path);
+}
+
+int64_t draft_last_number(Draft draft) {
+    return STORE_RUN(store_of(draft), "SELECT last_hunk FROM threads WHERE id = ?",
+                     sql_text(draft.thread));
+}
+
+void draft_save_file(Draft draft, DraftFile *file) {
+    Store *store = store_of(draft);
+    SqlValue thread = sql_text(draft.thread), path = sql_text(file->path);
+    STORE_RUN(store, "DELETE FROM hunks WHERE thread = ? AND path = ? AND status = 'pending'",
+              thread, path);
+    int64_t present = file->hunks.len ? store_put_blob(store, buf_str(&file->present.bytes)) : 0;
+    EACH (hunk, &file->hunks) {
+        if (!hunk->number)
+            hunk->number = STORE_RUN(
+                store,
+                "UPDATE threads SET last_hunk = last_hunk + 1 WHERE id = ? RETURNING last_hunk",
+                thread);
+        if (!hunk->conflict) {
+            hunk->base = present;
+            hunk->base_mode = file->present.mode;
+            hunk->base_lines = hunk->lines;
+        }
+        STORE_RUN(store,
+                  "INSERT INTO hunks (thread, number, path, kind, status, base, base_mode, first, "
+                  "last, text, mode) VALUES (?, ?, ?, ?, 'pending', ?, ?, ?, ?, ?, ?)",
+                  thread, sql_int(hunk->number), path, sql_text(hunk_kind_name(hunk->kind)),
+                  sql_int(hunk->base), sql_int(hunk->base_mode),
+                  sql_int((int64_t)hunk->base_lines.start), sql_int((int64_t)hunk->base_lines.end),
+                  sql_blob(buf_str(&hunk->text)), sql_int(hunk->mode));
+    }
+}
+
+static Texts pending_paths(Draft draft) {
+    Texts paths = {0};
+    Rows rows = STORE_QUERY(store_of(draft),
+                            "SELECT DISTINCT path FROM hunks WHERE thread = ? AND status = "
+                            "'pending' ORDER BY path",
+                            sql_text(draft.thread));
+    while (rows_next(&rows)) array_push(&paths, row_text(&rows, 0));
+    return paths;
+}
+
+bool draft_files(Draft draft, DraftFiles *files, Error *err) {
+    *files = (DraftFiles){0};
+    place_follow_renames(draft);
+    Texts paths = pending_paths(draft);
+    EACH (path, &paths) {
+        DraftFile file;
+        place_file(draft, *path, &file, &(Error){0}); /* What cannot be read is a conflict. */
+        if (file.hunks.len)
+            array_push(files, file);
+        else
+            draft_file_clear(&file);
+    }
+    texts_clear(&paths);
+    return store_check(store_of(draft), err);
+}
+
+void draft_files_clear(DraftFiles *files) {
+    EACH (file, files) draft_file_clear(file);
+    array_clear(files);
+}
+
+size_t draft_files_count_hunks(const DraftFiles *files) {
+    size_t count = 0;
+    EACH (file, files) count += file->hunks.len;
+    return count;
+}
+
+bool draft_overlay(Draft draft, Overlay *overlay, Error *err) {
+    *overlay = overlay_of_buffers(draft.project);
+    DraftFiles files;
+    bool ok = draft_files(draft, &files, err);
+    EACH (file, &files) {
+        const Hunk *rename = draft_file_find(file, HUNK_RENAME);
+        File result = draft_file_result(file, false);
+        if (rename) overlay_set(overlay, file->path, (File){0});
+        if (rename || !file_same(&result, &file->present))
+            overlay_set(overlay, rename ? buf_text(&rename->text) : file->path, result);
+        else
+            file_clear(&result);
+    }
+    draft_files_clear(&files);
+    return ok;
+}
+
+/* Loads the user's file that the agent knows as `path`. If that has been renamed away, it loads it
+ * all the same, and is_renamed_away() tells. */
+static bool load(Draft draft, const char *path, DraftFile *file, Error *err) {
+    char *origin = NULL;
+    Rows rows = STORE_QUERY(store_of(draft),
+                            "SELECT path FROM hunks WHERE thread = ? AND status = 'pending' AND "
+                            "kind = 'rename' AND text = ? ORDER BY number DESC LIMIT 1",
+                            sql_text(draft.thread), sql_blob(str_of(path)));
+    while (rows_next(&rows)) origin = row_text(&rows, 0);
+    bool renamed = origin && place_file(draft, origin, file, &(Error){0}) &&
+                   draft_file_find(file, HUNK_RENAME);
+    if (origin && !renamed) draft_file_clear(file);
+    free(origin);
+    return renamed || place_file(draft, path, file, err);
+}
+
+static bool is_renamed_away(const DraftFile *file, const char *path) {
+    return text_eq(file->path, path) && draft_file_find(file, HUNK_RENAME);
+}
+
+bool draft_read(Draft draft, const char *path, File *result, Error *err) {
+    DraftFile file;
+    bool ok = load(draft, path, &file, err) && store_check(store_of(draft), err);
+    *result = ok && !is_renamed_away(&file, path) ? draft_file_result(&file, false) : (File){0};
+    draft_file_clear(&file);
+    return ok;
+}
+
+static bool check_parents(Draft draft, const char *path, Error *err) {
+    char *parent = path_parent(path);
+    File file = {0};
+    bool ok = true;
+    if (parent[0] && draft_read(draft, parent, &file, &(Error){0}))
+        ok = file.mode ? fail(err, ERR_FAILED, "%s is a file, not a folder", parent)
+                       : check_parents(draft, parent, err);
+    file_clear(&file);
+    free(parent);
+    return ok;
+}
+
+/* A new file is to take the place of one that was renamed, so the rename becomes a copy. */
+static bool turn_rename_into_copy(Draft draft, DraftFile *file, Error *err) {
+    DraftFile copy;
+    bool ok = place_file(draft, buf_text(&draft_file_find(file, HUNK_RENAME)->text), &copy, err);
+    File content = draft_file_result(file, false);
+    draft_file_propose(&copy, &content);
+    if (ok) draft_save_file(draft, &copy);
+    draft_file_drop(file, HUNK_RENAME);
+    draft_file_clear(&copy);
+    file_clear(&content);
+    return ok;
+}
+
+bool draft_write(Draft draft, const char *path, const File *next, Error *err) {
+    store_begin(store_of(draft));
+    DraftFile file;
+    bool ok = load(draft, path, &file, err) && (!next->mode || check_parents(draft, path, err));
+    bool away = ok && is_renamed_away(&file, path);
+    File view = away ? (File){0} : draft_file_result(&file, false);
+    if (ok && !file_same(&view, next) && (ok = !away || turn_rename_into_copy(draft, &file, err))) {
+        if (!draft_is_stale(draft, path, &view)) draft_mark_seen(draft, path, next);
+        draft_file_propose(&file, next);
+        draft_save_file(draft, &file);
+        store_drop_unused_blobs(store_of(draft));
+    }
+    file_clear(&view);
+    draft_file_clear(&file);
+    return store_commit(store_of(draft), err) && ok;
+}
+
+/* It stays a rename only if it moves a file of the user's to a path that is free. */
+bool draft_rename(Draft draft, const char *path, const char *new_path, Error *err) {
+    store_begin(store_of(draft));
+    DraftFile file, target = {0};
+    bool ok = load(draft, path, &file, err) && load(draft, new_path, &target, err) &&
+              check_parents(draft, new_path, err);
+    bool back = text_eq(file.path, new_path);
+    if (ok && file.present.mode && (back || (!target.present.mode && !target.hunks.len))) {
+        draft_file_drop(&file, HUNK_RENAME);
+        if (!back)
+            array_push(&file.hunks, (Hunk){.kind = HUNK_RENAME, .text = buf_of(str_of(new_path))});
+        draft_file_sort(&file);
+        draft_save_file(draft, &file);
+    } else if (ok) {
+        File content = draft_file_result(&file, false);
+        ok = draft_write(draft, new_path, &content, err) &&
+             draft_write(draft, path, &(File){0}, err);
+        file_clear(&content);
+    }
+    draft_file_clear(&file);
+    draft_file_clear(&target);
+    return store_commit(store_of(draft), err) && ok;
+}
+
+static SqlValue content_hash(const File *file) {
+    return sql_int((int64_t)str_hash(buf_str(&file->bytes)));
+}
+
+void draft_mark_seen(Draft draft, const char *path, const File *file) {
+    STORE_RUN(store_of(draft), "INSERT OR REPLACE INTO seen (thread, path, hash) VALUES (?, ?, ?)",
+              sql_text(draft.thread), sql_text(path), content_hash(file));
+}
+
+bool draft_is_stale(Draft draft, const char *path, const File *file) {
+    return file->mode && STORE_RUN(store_of(draft),
+                                   "SELECT 1 FROM seen WHERE thread = ? AND path = ? AND hash != ?",
+                                   sql_text(draft.thread), sql_text(path), content_hash(file));
+}

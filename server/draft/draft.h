@@ -1,0 +1,39 @@
+/* draft.h: the agent's view of a project: the disk, the editor's buffers, and a thread's pending
+ * hunks.
+ *
+ * The stored hunks are the only truth. Nothing is cached, so each call sees what the user and other
+ * processes have done since the last. Whoever changes a draft holds its lock. */
+#pragma once
+
+#include "draft/hunk.h"
+#include "io/lock.h"
+#include "workspace/overlay.h"
+
+typedef struct {
+    Project *project; /* With its store open. */
+    const char *thread;
+} Draft;
+
+typedef Array(DraftFile) DraftFiles;
+
+void draft_lock(Op *parent, Draft draft, Lock *lock, Error *err);
+
+bool draft_read(Draft draft, const char *path, File *file, Error *err);
+bool draft_overlay(Draft draft, Overlay *overlay, Error *err);
+
+bool draft_write(Draft draft, const char *path, const File *next, Error *err); /* Absent deletes. */
+bool draft_rename(Draft draft, const char *path, const char *new_path, Error *err);
+
+/* Every file with pending hunks, by path. A hunk that the user's file already holds, however it got
+ * there, becomes accepted. */
+bool draft_files(Draft draft, DraftFiles *files, Error *err);
+void draft_files_clear(DraftFiles *files);
+size_t draft_files_count_hunks(const DraftFiles *files);
+void draft_save_file(Draft draft, DraftFile *file); /* Within a transaction. */
+
+/* Hunks made after this call have greater numbers. */
+int64_t draft_last_number(Draft draft);
+
+/* A file is stale if it has changed, other than by the agent, since the model was last shown it. */
+void draft_mark_seen(Draft draft, const char *path, const File *file);
+bool draft_is_stale(Draft draft, const char *path, const File *file);

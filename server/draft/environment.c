@@ -1,0 +1,96 @@
+#include "draft/environment.h"
+
+#include <glob.h>
+
+#include "io/path.h"
+#include "io/process.h"
+
+/* A NULL value removes the variable. */
+static const struct {
+    const char *name, *value;
+} fixed[] = {
+    {"TERM", "dumb"},
+    {"NO_COLOR", "1"},
+    {"PAGER", "cat"},
+    {"GIT_PAGER", "cat"},
+    {"EDITOR", "false"},
+    {"VISUAL", "false"},
+    {"GIT_EDITOR", "false"},
+    {"GIT_SEQUENCE_EDITOR", "false"},
+    {"GIT_TERMINAL_PROMPT", "0"},
+    {"PYTHONDONTWRITEBYTECODE", "1"}, /* Its cache misses a second edit within one second. */
+    {"GPG_TTY", NULL},
+    {"NVIM", NULL},
+    {"OLDPWD", NULL},
+    {"GIT_DIR", NULL},
+    {"GIT_COMMON_DIR", NULL},
+    {"GIT_INDEX_FILE", NULL},
+    {"GIT_WORK_TREE", NULL},
+};
+
+static void add_entry(Buf *list, const Mirror *mirror, Str entry) {
+    char *path = str_dup(entry);
+    const char *inside = path_within(mirror->root, path);
+    char *moved = inside ? path_join(mirror->tree, inside) : NULL;
+    buf_addf(list, "%s%s", list->len ? ":" : "", moved ? moved : path);
+    free(moved);
+    free(path);
+}
+
+/* A .pth file lists the folders to import from. setuptools' finder quotes each package's own. */
+static void add_editable_folders(Buf *list, const Mirror *mirror, const char *file) {
+    Buf text = {0};
+    file_read_text(file, &text, &(Error){0});
+    bool finder = str_ends(str_of(file), ".py");
+    for (Str rest = buf_str(&text), part; str_take_until(&rest, finder ? '\'' : '\n', &part);) {
+        char *path = str_dup(str_trim(part)),
+             *folder = finder ? path_parent(path) : mem_strdup(path);
+        if (path_within(mirror->root, folder)) add_entry(list, mirror, str_of(folder));
+        free(path);
+        free(folder);
+    }
+    buf_clear(&text);
+}
+
+static void add_editable_installs(Buf *list, const Mirror *mirror, const char *prefix) {
+    static const char *const files[] = {"*.pth", "__editable__*finder.py"};
+    for (size_t i = 0; prefix && i < COUNT(files); i++) {
+        Buf pattern = {0};
+        for (const char *c = prefix; *c; c++)
+            buf_addf(&pattern, strchr("*?[\\", *c) ? "\\%c" : "%c", *c);
+        buf_addf(&pattern, "/lib/python*/site-packages/%s", files[i]);
+        glob_t found = {0};
+        glob(buf_text(&pattern), 0, NULL, &found);
+        for (size_t n = 0; n < found.gl_pathc; n++)
+            add_editable_folders(list, mirror, found.gl_pathv[n]);
+        globfree(&found);
+        buf_clear(&pattern);
+    }
+}
+
+/* An editable install points back at the user's tree, and a test would pass on code that it never
+ * saw. PYTHONPATH is searched first, so the same folders of the copy go there. */
+static void set_python_path(Texts *environment, const Mirror *mirror) {
+    Buf list = {0};
+    for (Str rest = str_of(getenv("PYTHONPATH")), entry; str_take_until(&rest, ':', &entry);)
+        add_entry(&list, mirror, entry);
+    add_editable_installs(&list, mirror, getenv("VIRTUAL_ENV"));
+    add_editable_installs(&list, mirror, getenv("CONDA_PREFIX"));
+    EACH (entry, &mirror->manifest) {
+        char *folder = entry->kind == COPY_DEPENDENCY ? path_join(mirror->root, entry->path) : NULL;
+        add_editable_installs(&list, mirror, folder);
+        free(folder);
+    }
+    if (list.len) environment_set(environment, "PYTHONPATH", buf_text(&list));
+    buf_clear(&list);
+}
+
+Texts environment_for_copy(const Mirror *mirror, const Texts *hidden) {
+    Texts environment = process_environment(hidden);
+    for (size_t i = 0; i < COUNT(fixed); i++)
+        environment_set(&environment, fixed[i].name, fixed[i].value);
+    environment_set(&environment, "PWD", mirror->tree);
+    environment_set(&environment, "GIT_CEILING_DIRECTORIES", mirror->folder);
+    set_python_path(&environment, mirror);
+    return environment;
+}

@@ -1,0 +1,17 @@
+/* journal.h: the changes that accepting has made, and how to take the latest batch of them back. */
+#pragma once
+
+#include "draft/draft.h"
+#include "workspace/change.h"
+
+typedef Array(Change) Changes;
+
+int64_t journal_new_batch(Draft draft);
+int64_t journal_add(Draft draft, int64_t batch, bool reviewed, const Change *change);
+void journal_claim_hunk(Draft draft, int64_t batch, int64_t number);
+void journal_remove(Draft draft, int64_t entry);
+
+/* Works out the reverse merge of the latest batch into the user's present files. Fails if there is
+ * none, or if it would touch anything that the user has written since. */
+bool journal_plan_undo(Draft draft, int64_t *batch, Changes *changes, Error *err);
+bool journal_finish_undo(Draft draft, int64_t batch, Error *err);

@@ -1,0 +1,19 @@
+/* listing.h: a draft as text: for `git apply`, and for a person to review by number. */
+#pragma once
+
+#include "draft/draft.h"
+
+/* Conflicts are left out. */
+void listing_add_patch(Buf *out, const DraftFiles *files);
+
+/* The review buffer of protocol/lsp.md. */
+void listing_add_review(Buf *out, const DraftFiles *files);
+
+/* These read a review that the user may have out of date, so hunks are known by number. */
+int64_t listing_hunk_of_line(Str line); /* 0 unless the line is a hunk's header. */
+
+/* Adds the number of the hunk at `line`, or on a file's header those of all its hunks. */
+void listing_hunks_at(Str review, size_t line, Texts *numbers);
+
+/* A few words, such as "+2 -1" or "rename to b.c". */
+void listing_add_summary(Buf *out, const Hunk *hunk);

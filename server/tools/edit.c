@@ -1,0 +1,65 @@
+#include "text/diff.h"
+#include "text/lines.h"
+#include "text/replace.h"
+#include "tools/rewrite.h"
+
+enum { SHOWN_LINES = 20, SHOWN_WIDTH = 200 };
+
+/* Where white space was adjusted, the model is shown what it really wrote. */
+static void report(Rewrite *rewrite, const Replaced *replaced) {
+    Buf *out = &rewrite->tool.use->text;
+    Deltas deltas = diff_lines(buf_str(&rewrite->before), buf_str(&rewrite->after));
+    Span changed = {deltas.items[0].new.start, array_last(&deltas)->new.end};
+    buf_addf(out, "Edited %s:%zu", rewrite->tool.use->path, changed.start + 1);
+    if (span_len(changed) > 1) buf_addf(out, "-%zu", changed.end);
+    if (replaced->count > 1) buf_addf(out, ", in %zu places", replaced->count);
+    if (replaced->forgiven) {
+        buf_addf(out, ". The match ignored %s, and the file's own was kept:\n", replaced->forgiven);
+        Lines lines = lines_of(buf_str(&rewrite->after));
+        changed.end = MIN(changed.end, changed.start + SHOWN_LINES);
+        lines_add_numbered(out, &lines, changed, SHOWN_WIDTH);
+        lines_clear(&lines);
+    } else {
+        buf_add_text(out, ".\n");
+    }
+    array_clear(&deltas);
+}
+
+static bool make_edit(Rewrite *rewrite) {
+    ToolUse *use = rewrite->tool.use;
+    Replacement replacement = {json_get_str(use->arguments, "old_string"),
+                               json_get_str(use->arguments, "new_string"),
+                               json_get_bool(use->arguments, "replace_all")};
+    if (!rewrite->file.mode)
+        return fail(&use->err, ERR_FAILED, "%s does not exist; `write` creates a file", use->path);
+    if (replacement.old.len == 0)
+        return fail(
+            &use->err, ERR_FAILED,
+            "`old_string` is empty; to add text, give a line next to it too, or use `write`");
+    Replaced replaced;
+    if (!replace_text(buf_str(&rewrite->before), replacement, &replaced, &use->text)) return false;
+    rewrite->after = replaced.text;
+    if (str_eq(buf_str(&rewrite->before), buf_str(&rewrite->after)))
+        return fail(&use->err, ERR_FAILED, "that edit changes nothing");
+    report(rewrite, &replaced);
+    return true;
+}
+
+static Step edit_step(Op *op) {
+    return rewrite_step((Rewrite *)op, make_edit);
+}
+
+const Tool tool_edit = {
+    .name = "edit",
+    .effect = EFFECT_WRITE,
+    .params =
+        (const Param[]){
+            {"path", PARAM_STRING, .required = true},
+            {"old_string", PARAM_STRING, .required = true},
+            {"new_string", PARAM_STRING, .required = true},
+            {"replace_all", .type = PARAM_BOOL},
+            {0},
+        },
+    .type = {"edit", edit_step, .clear = rewrite_clear},
+    .size = sizeof(Rewrite),
+};

@@ -1,0 +1,159 @@
+#include "context/excerpt.h"
+#include "index/outline.h"
+#include "index/parser.h"
+#include "io/job.h"
+#include "io/path.h"
+#include "text/encoding.h"
+#include "tools/tool.h"
+
+enum { WHOLE_LINES = 500, HEAD_LINES = 40, OUTLINE_BYTES = 12000, LISTED = 200, SUGGESTED = 5 };
+
+typedef struct {
+    ToolOp tool;
+    enum { READ_LOAD, READ_PARSE, READ_SHOW } state;
+    Overlay view;
+    File file;
+    Encoding encoding;
+    Buf text;
+    Lines lines;
+    Json *analysis;
+} Read;
+
+static void list_folder(Read *read) {
+    ToolUse *use = read->tool.use;
+    Texts paths = overlay_files(&read->view, use->path, &read->tool.op);
+    size_t listed = 0, skipped = use->path[0] ? strlen(use->path) + 1 : 0;
+    for (size_t i = 0, next; i < paths.len; i = next) {
+        const char *slash = strchr(paths.items[i] + skipped, '/');
+        Str name = slash ? (Str){paths.items[i], (size_t)(slash + 1 - paths.items[i])}
+                         : str_of(paths.items[i]);
+        next = i + 1;
+        while (slash && next < paths.len && !strncmp(paths.items[next], name.ptr, name.len)) next++;
+        if (listed++ >= LISTED) continue;
+        buf_add(&use->text, name);
+        if (slash) buf_addf(&use->text, " (%zu file%s)", next - i, plural(next - i));
+        buf_add_char(&use->text, '\n');
+    }
+    if (listed > LISTED) buf_addf(&use->text, "[%zu more not shown]\n", listed - LISTED);
+    if (listed == 0) buf_add_text(&use->text, "[an empty folder, apart from ignored files]\n");
+    texts_clear(&paths);
+}
+
+static void explain_missing(Read *read) {
+    ToolUse *use = read->tool.use;
+    error_set(&use->err, ERR_FAILED, "%s does not exist", use->path);
+    Texts paths = overlay_files(&read->view, "", &read->tool.op);
+    size_t found = 0;
+    EACH (path, &paths)
+        if (text_eq(path_name(*path), path_name(use->path)) && found++ < SUGGESTED)
+            error_set(&use->err, ERR_FAILED, "%s%s %s", use->err.text,
+                      found > 1 ? "," : "; files of that name:", *path);
+    texts_clear(&paths);
+}
+
+static void load(Op *op) {
+    Read *read = (Read *)op;
+    ToolUse *use = read->tool.use;
+    if (overlay_is_folder(&read->view, use->path)) {
+        list_folder(read);
+        return;
+    }
+    if (!overlay_read(&read->view, use->path, &read->file, &use->err)) return;
+    Str bytes = buf_str(&read->file.bytes);
+    read->encoding = encoding_detect(bytes);
+    if (!read->file.mode) {
+        explain_missing(read);
+    } else if (S_ISLNK(read->file.mode)) {
+        buf_addf(&use->text, "[a link to %.*s]\n", STR_ARG(bytes));
+    } else if (read->encoding == ENCODING_BINARY) {
+        error_set(&use->err, ERR_FAILED, "%s is a binary file of %zu bytes", use->path, bytes.len);
+    } else {
+        read->text = encoding_decode(read->encoding, bytes);
+        read->lines = lines_of(buf_str(&read->text));
+    }
+}
+
+static bool wants_outline(const Read *read) {
+    const Json *arguments = read->tool.use->arguments;
+    return !json_get(arguments, "start") && !json_get(arguments, "end") &&
+           (read->lines.count > WHOLE_LINES || read->text.len > EXCERPT_BYTES);
+}
+
+static bool show_outline(Read *read) {
+    Buf *out = &read->tool.use->text, outline = {0};
+    bool found = outline_add(&outline, read->analysis, &read->lines, OUTLINE_BYTES);
+    if (found) {
+        buf_addf(
+            out,
+            "[%zu lines: here are its start and its outline. Read a range with start and end]\n",
+            read->lines.count);
+        size_t first =
+            json_get_size(json_item(json_get(read->analysis, "definitions"), 0), "start");
+        lines_add_numbered(out, &read->lines, (Span){0, MIN(first, HEAD_LINES)}, 200);
+        buf_add_text(out, "[outline]\n");
+        buf_add(out, buf_str(&outline));
+    }
+    buf_clear(&outline);
+    return found;
+}
+
+static void show(Read *read) {
+    ToolUse *use = read->tool.use;
+    size_t count = read->lines.count, end = json_get_size(use->arguments, "end");
+    Span span = {MAX(json_get_size(use->arguments, "start"), 1) - 1, end ? end : count};
+    if (read->encoding == ENCODING_LATIN1)
+        buf_add_text(&use->text, "[not UTF-8: shown as Latin-1]\n");
+    if (count == 0)
+        buf_add_text(&use->text, "[an empty file]\n");
+    else if (span.start >= count)
+        error_set(&use->err, ERR_FAILED, "%s has only %zu line%s", use->path, count, plural(count));
+    else if (span.end <= span.start)
+        error_set(&use->err, ERR_FAILED,
+                  "`end` is the last line's number, so it cannot be less than `start`");
+    else if (!show_outline(read))
+        excerpt_add(&use->text, &read->lines, span, json_get_size(use->arguments, "offset"));
+    if (!use->err.code) draft_mark_seen(use->draft, use->path, &read->file);
+}
+
+static Step read_step(Op *op) {
+    Read *read = (Read *)op;
+    ToolUse *use = read->tool.use;
+    if (!op_check(op, &use->err) || use->err.code || use->text.len) return OP_DONE;
+    switch (read->state++) {
+    case READ_LOAD:
+        if (draft_overlay(use->draft, &read->view, &use->err)) job_run(op, load);
+        return OP_WAIT;
+    case READ_PARSE:
+        if (wants_outline(read))
+            parser_analyse(op, use->path, buf_str(&read->text), &read->analysis);
+        return OP_WAIT;
+    case READ_SHOW:
+        show(read);
+        return OP_DONE;
+    }
+    BUG("read state %d", read->state);
+}
+
+static void read_clear(Op *op) {
+    Read *read = (Read *)op;
+    json_free(read->analysis);
+    lines_clear(&read->lines);
+    buf_clear(&read->text);
+    file_clear(&read->file);
+    overlay_clear(&read->view);
+}
+
+const Tool tool_read = {
+    .name = "read",
+    .effect = EFFECT_READ,
+    .params =
+        (const Param[]){
+            {"path", PARAM_STRING, .required = true},
+            {"start", .type = PARAM_INTEGER},
+            {"end", .type = PARAM_INTEGER},
+            {"offset", .type = PARAM_INTEGER},
+            {0},
+        },
+    .type = {"read", read_step, .clear = read_clear},
+    .size = sizeof(Read),
+};

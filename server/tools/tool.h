@@ -1,0 +1,64 @@
+/* tool.h: one row gives a tool's schema, argument checks, permission class and scheduling. Its
+ * words are in prompts/tools/NAME.md. A tool never asks for its own approval: see agent/calls.c. */
+#pragma once
+
+#include "draft/draft.h"
+#include "policy/policy.h"
+
+typedef enum {
+    EFFECT_READ,    /* May overlap with other reads. */
+    EFFECT_WRITE,   /* Runs alone, with the draft's lock held. */
+    EFFECT_COMMAND, /* Runs alone, and is judged by its `command`. */
+} Effect;
+
+typedef enum { PARAM_STRING, PARAM_INTEGER, PARAM_NUMBER, PARAM_BOOL } ParamType;
+
+typedef struct {
+    const char *name;
+    ParamType type;
+    bool required;
+} Param;
+
+/* One use of a tool. It outlives the tool's op. */
+typedef struct {
+    Draft draft;
+    const Json *settings;
+    Policy policy;
+    const Json *arguments; /* Checked against the row. */
+    const char *path;      /* The `path` argument, from project_path(); "" if there is none. */
+
+    Buf text; /* The result, to which a message in `err` is added. */
+    Error err;
+    bool failed; /* For a failure that `text` explains. */
+    bool warned; /* It worked, but the model should see the result before the turn ends. */
+} ToolUse;
+
+/* A tool's op begins with this. */
+typedef struct {
+    Op op;
+    ToolUse *use;
+} ToolOp;
+
+typedef struct {
+    const char *name;
+    Effect effect;
+    const Param *params; /* Ends with a zeroed row. The first says what a call is about. */
+    OpType type;
+    size_t size;
+} Tool;
+
+extern const Tool tool_read, tool_search, tool_edit, tool_write, tool_shell;
+
+const Tool *tool_named(const char *name, Error *err);
+Json *tool_schemas(void);
+
+/* Also turns "10" and "true" into what was meant, since small models often quote them. */
+bool tool_check_arguments(const Tool *tool, Json *arguments, Error *err);
+
+/* What a call is about, for a person: its path, pattern or command. */
+Str tool_subject(const char *name, const Json *arguments);
+
+/* The line of a failed call's result that says why. */
+Str tool_failure(Str result);
+
+void tool_start(Op *parent, const Tool *tool, ToolUse *use);

@@ -1,0 +1,190 @@
+#include "cli/cli.h"
+
+#include <unistd.h>
+
+#include "io/path.h"
+
+#define WITH(option) (1U << OPTION_##option)
+
+static const struct {
+    const char *name, *value, *help;
+} options[] = {
+    [OPTION_FOLDER] = {"-C", "DIR", "act as if started in DIR"},
+    [OPTION_HELP] = {"--help", NULL, "show this help"},
+    [OPTION_MODEL] = {"--model", "P/M", "use this provider and model"},
+    [OPTION_THREAD] = {"--thread", "ID", "use this thread"},
+    [OPTION_SCOPE] = {"--scope", "NAME", "declare the task's scope, for permission rules"},
+    [OPTION_APPLY] = {"--apply", NULL, "accept every hunk if the turn succeeds"},
+    [OPTION_TRUST] = {"--trust", NULL, "follow the project's own settings, for this run"},
+    [OPTION_JSON] = {"--json", NULL, "print JSON, one value a line"},
+    [OPTION_ALL] = {"--all", NULL, "every hunk, as when none is named"},
+    [OPTION_HUNKS] = {"--hunks", NULL, "show each hunk with its number, instead of a patch"},
+    [OPTION_FULL] = {"--full", NULL, "shorten nothing"},
+    [OPTION_REVOKE] = {"--revoke", NULL, "stop trusting the project"},
+    [OPTION_STDIO] = {"--stdio", NULL, "changes nothing; some editors always pass it"},
+};
+
+typedef struct {
+    const char *name, *words, *help;
+    bool (*run)(Cli *cli);
+    unsigned options;
+} Command;
+
+static const Command commands[] = {
+    {"lsp", "", "the language server, on standard input and output", NULL, WITH(STDIO)},
+    {"run", "PROMPT", "one turn of the agent; `-` reads the prompt from standard input", cli_run,
+     WITH(MODEL) | WITH(THREAD) | WITH(SCOPE) | WITH(APPLY) | WITH(TRUST) | WITH(JSON)},
+    {"diff", "", "print the pending hunks as a patch that `git apply` takes", cli_diff,
+     WITH(THREAD) | WITH(HUNKS)},
+    {"accept", "[HUNK|PATH]...", "put pending hunks into your files", cli_accept,
+     WITH(THREAD) | WITH(ALL)},
+    {"reject", "[HUNK|PATH]...", "throw pending hunks away", cli_reject, WITH(THREAD) | WITH(ALL)},
+    {"undo", "", "take the latest accept back out of your files", cli_undo, WITH(THREAD)},
+    {"threads", "", "list the project's threads, latest first", cli_threads, WITH(JSON)},
+    {"log", "[THREAD]", "show every request, call, result and approval of a thread", cli_log,
+     WITH(THREAD) | WITH(JSON) | WITH(FULL)},
+    {"outline", "FILE", "list a file's definitions", cli_outline, 0},
+    {"trust", "", "follow this project's .coppice/config.json from now on", cli_trust,
+     WITH(REVOKE)},
+};
+
+static bool takes(const Command *command, Option option) {
+    return option == OPTION_FOLDER || option == OPTION_HELP ||
+           (command && command->options >> option & 1);
+}
+
+static void print_help(const Command *command) {
+    if (command) {
+        printf("usage: coppice %s [OPTION]... %s\n\n%s\n", command->name, command->words,
+               command->help);
+    } else {
+        puts("usage: coppice COMMAND [OPTION]...\n\nA coding agent that is a language server.\n");
+        for (size_t i = 0; i < COUNT(commands); i++)
+            printf("  %-9s %s\n", commands[i].name, commands[i].help);
+    }
+    putchar('\n');
+    for (Option option = 0; option < OPTION_COUNT; option++) {
+        const char *name = options[option].name, *value = options[option].value;
+        if (takes(command, option))
+            printf("  %s %-*s %s\n", name, (int)(13 - strlen(name)), value ? value : "",
+                   options[option].help);
+    }
+    if (!command)
+        puts("  --version      show the version\n\n`coppice COMMAND --help` lists a command's "
+             "options.\n"
+             "Exit status: 0 done, 1 failed or stopped by a limit, 2 wrong usage or settings.");
+}
+
+static const Command *find_command(const char *name, Error *err) {
+    error_set(err, ERR_USAGE, "there is no command `%s`; `coppice --help` lists them", name);
+    for (size_t i = 0; i < COUNT(commands); i++) {
+        if (str_is_near(str_of(name), str_of(commands[i].name)))
+            error_set(err, ERR_USAGE, "there is no command `%s`; did you mean `%s`?", name,
+                      commands[i].name);
+        if (!text_eq(name, commands[i].name)) continue;
+        *err = (Error){0};
+        return &commands[i];
+    }
+    return NULL;
+}
+
+/* Moves `*args` to the last argument that it used. */
+static bool parse_option(Cli *cli, const Command *command, char ***args) {
+    const char *given = text_eq(**args, "-h") ? "--help" : **args;
+    for (Option option = 0; option < OPTION_COUNT; option++) {
+        Str rest = str_of(given);
+        const char *value = options[option].value;
+        if (!takes(command, option) || !str_skip(&rest, options[option].name)) continue;
+        if (rest.len && !(value && str_skip(&rest, "="))) continue;
+        cli->options[option] = value && text_eq(given, options[option].name) ? *++*args : rest.ptr;
+        return !value || str_of(cli->options[option]).len ||
+               fail(&cli->err, ERR_USAGE, "%s needs a value: %s", options[option].name, value);
+    }
+    return fail(&cli->err, ERR_USAGE, "unknown option `%s`; see `coppice %s%s--help`", given,
+                command ? command->name : "", command ? " " : "");
+}
+
+static const Command *parse(Cli *cli, char **args) {
+    const Command *command = NULL;
+    bool only_words = false;
+    for (; !cli->err.code && *args; args++) {
+        if (!only_words && text_eq(*args, "--"))
+            only_words = true;
+        else if (!only_words && (*args)[0] == '-' && (*args)[1])
+            parse_option(cli, command, &args);
+        else if (command)
+            array_push(&cli->words, *args);
+        else if (text_eq(*args, "help"))
+            cli->options[OPTION_HELP] = "";
+        else
+            command = find_command(*args, &cli->err);
+    }
+    if (cli->err.code || cli->options[OPTION_HELP]) return command;
+    if (!command)
+        error_set(&cli->err, ERR_USAGE, "a command is needed; `coppice --help` lists them");
+    else if (cli->words.len && !command->words[0])
+        error_set(&cli->err, ERR_USAGE, "`coppice %s` takes no argument `%s`", command->name,
+                  cli->words.items[0]);
+    else if (!cli->words.len && command->words[0] && command->words[0] != '[')
+        error_set(&cli->err, ERR_USAGE, "`coppice %s` needs a %s", command->name, command->words);
+    return command;
+}
+
+static const char *working_folder(const Cli *cli) {
+    return cli->options[OPTION_FOLDER] ? cli->options[OPTION_FOLDER] : ".";
+}
+
+char *cli_path(Cli *cli, const char *typed) {
+    char *joined = path_join(working_folder(cli), typed),
+         *absolute = path_resolve(joined, &cli->err);
+    char *path = absolute ? project_path(&cli->project, absolute, &cli->err) : NULL;
+    free(joined);
+    free(absolute);
+    return path;
+}
+
+bool cli_open_thread(Cli *cli) {
+    const char *id = cli->options[OPTION_THREAD];
+    if (!id)
+        cli->session.thread = session_latest_thread(&cli->project, &cli->err);
+    else if (project_store(&cli->project, &cli->err))
+        cli->session.thread = thread_open(cli->project.store, id, &cli->err);
+    return !cli->err.code;
+}
+
+static void run_in_project(Cli *cli, const Command *command, const char *root) {
+    project_init(&cli->project, root, &cli->documents);
+    cli->project.trusted_once = cli->options[OPTION_TRUST] != NULL;
+    cli->host =
+        (Host){cli_show, .ask = isatty(STDIN_FILENO) && isatty(STDERR_FILENO) ? cli_ask : NULL};
+    cli->session = (Session){&cli->project, &cli->host, .scope = cli->options[OPTION_SCOPE]};
+    if (command->run(cli)) op_run_all();
+    session_clear(&cli->session);
+    project_clear(&cli->project);
+}
+
+int cli_main(int argc, char **argv, int (*serve_lsp)(const char *folder)) {
+    if (argc == 2 && text_eq(argv[1], "--version")) {
+        puts("coppice " COPPICE_VERSION);
+        return EXIT_DONE;
+    }
+    Cli cli = {0};
+    const Command *command = parse(&cli, argv + 1);
+    char *root = NULL;
+    if (!cli.err.code && cli.options[OPTION_HELP])
+        print_help(command);
+    else if (!cli.err.code)
+        root = project_find_root(working_folder(&cli), &cli.err);
+    if (root && command->run) run_in_project(&cli, command, root);
+    if (root && !command->run) cli.status = serve_lsp(root);
+    free(root);
+    array_clear(&cli.words);
+
+    if (!cli.err.code && (fflush(stdout) != 0 || ferror(stdout)))
+        error_set_errno(&cli.err, "cannot write the output");
+    if (!cli.err.code) return cli.status;
+    char *message = text_format("coppice: %s\n", cli.err.text);
+    cli_print(stderr, str_of(message));
+    free(message);
+    return cli.err.code == ERR_USAGE ? EXIT_USAGE : EXIT_FAILED;
+}

@@ -1,0 +1,65 @@
+/* cli.h: the commands that run in a terminal or a script. */
+#pragma once
+
+#include <stdio.h>
+
+#include "agent/session.h"
+
+enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
+
+typedef enum {
+    OPTION_FOLDER,
+    OPTION_HELP,
+    OPTION_MODEL,
+    OPTION_THREAD,
+    OPTION_SCOPE,
+    OPTION_APPLY,
+    OPTION_TRUST,
+    OPTION_JSON,
+    OPTION_ALL,
+    OPTION_HUNKS,
+    OPTION_FULL,
+    OPTION_REVOKE,
+    OPTION_STDIO,
+    OPTION_COUNT,
+} Option;
+
+/* One invocation. It is the Host of its session. */
+typedef struct {
+    Host host;
+    const char *options[OPTION_COUNT]; /* NULL if not given, and "" for one that takes no value. */
+    Array(const char *) words;
+    Documents documents; /* Always empty. */
+    Project project;
+    Session session;
+    Error err;
+    int status;
+    bool mid_line; /* Standard output does not end in a newline. */
+} Cli;
+
+/* Runs the command line, and the loop if that starts anything. `serve_lsp` is `coppice lsp`. */
+int cli_main(int argc, char **argv, int (*serve_lsp)(const char *folder));
+
+/* Each fails, or leaves ops that set `err` or `status`. */
+bool cli_run(Cli *cli);
+bool cli_diff(Cli *cli);
+bool cli_accept(Cli *cli);
+bool cli_reject(Cli *cli);
+bool cli_undo(Cli *cli);
+bool cli_threads(Cli *cli);
+bool cli_log(Cli *cli);
+bool cli_outline(Cli *cli);
+bool cli_trust(Cli *cli);
+
+/* The thread of --thread, or the latest. The session has none if the project has none. */
+bool cli_open_thread(Cli *cli);
+
+/* A path as typed, from the working directory, in the project's terms. */
+char *cli_path(Cli *cli, const char *typed);
+
+void cli_show(Host *host, const Json *event);
+void cli_ask(Host *host, Op *parent, const Question *question, Answer *answer);
+
+/* On a terminal, control characters are made visible, since the text may be a model's. */
+void cli_print(FILE *stream, Str text);
+void cli_print_json(const Json *json);

@@ -1,0 +1,70 @@
+#include <inttypes.h>
+
+#include "cli/cli.h"
+#include "draft/listing.h"
+
+static void warn_of_conflicts(const DraftFiles *files) {
+    EACH (file, files) {
+        EACH (hunk, &file->hunks)
+            if (hunk->conflict)
+                fprintf(stderr,
+                        "coppice: hunk %" PRId64
+                        " is left out: it conflicts with your own change to %s\n",
+                        hunk->number, file->path);
+    }
+}
+
+bool cli_diff(Cli *cli) {
+    DraftFiles files = {0};
+    Buf text = {0};
+    bool ok =
+        cli_open_thread(cli) &&
+        (!cli->session.thread || draft_files(session_draft(&cli->session), &files, &cli->err));
+    if (ok && cli->options[OPTION_HUNKS]) {
+        listing_add_review(&text, &files);
+    } else if (ok) {
+        listing_add_patch(&text, &files);
+        warn_of_conflicts(&files);
+    }
+    cli_print(stdout, buf_str(&text));
+    buf_clear(&text);
+    draft_files_clear(&files);
+    return ok;
+}
+
+static bool add_name(Cli *cli, Texts *names, const char *word) {
+    bool number = word[0] && strspn(word, "0123456789") == strlen(word);
+    char *path = number ? NULL : cli_path(cli, word);
+    if (number || path) array_push(names, number ? mem_strdup(word) : review_name_of_path(path));
+    free(path);
+    return number || path;
+}
+
+static bool start_review(Cli *cli, ReviewAction action) {
+    if (cli->options[OPTION_ALL] && cli->words.len)
+        return fail(&cli->err, ERR_USAGE, "give --all or hunks, not both");
+    if (!cli_open_thread(cli)) return false;
+    if (!cli->session.thread)
+        return fail(&cli->err, ERR_FAILED,
+                    "this project has no thread yet; `coppice run` starts one");
+    Review review = {.action = action};
+    EACH (word, &cli->words) {
+        if (add_name(cli, &review.names, *word)) continue;
+        texts_clear(&review.names);
+        return false;
+    }
+    session_review(NULL, &cli->session, review, &cli->err);
+    return true;
+}
+
+bool cli_accept(Cli *cli) {
+    return start_review(cli, REVIEW_ACCEPT);
+}
+
+bool cli_reject(Cli *cli) {
+    return start_review(cli, REVIEW_REJECT);
+}
+
+bool cli_undo(Cli *cli) {
+    return start_review(cli, REVIEW_UNDO);
+}

@@ -1,0 +1,56 @@
+#include "agent/turn.h"
+#include "cli/cli.h"
+#include "text/encoding.h"
+#include "workspace/settings.h"
+
+static Buf read_prompt(const Cli *cli) {
+    Buf bytes = {0};
+    if (cli->words.len == 1 && text_eq(cli->words.items[0], "-")) {
+        char chunk[4096];
+        for (size_t len;
+             bytes.len <= FILE_MAX_BYTES && (len = fread(chunk, 1, sizeof chunk, stdin));)
+            buf_add(&bytes, (Str){chunk, len});
+    } else {
+        EACH (word, &cli->words) buf_addf(&bytes, "%s%s", bytes.len ? " " : "", *word);
+    }
+    Buf text = encoding_decode_any(buf_str(&bytes));
+    buf_clear(&bytes);
+    return text;
+}
+
+/* The turn reads the settings again. Checking them here leaves no thread behind if they are wrong.
+ */
+static bool check_settings(Cli *cli) {
+    Texts warnings = {0};
+    Model model;
+    Json *settings = settings_load(&cli->project, &warnings, &cli->err);
+    bool ok = settings && settings_main_model(settings, &model, &cli->err);
+    for (size_t i = 0; !ok && i < warnings.len; i++)
+        fprintf(stderr, "coppice: %s\n", warnings.items[i]);
+    texts_clear(&warnings);
+    json_free(settings);
+    return ok;
+}
+
+static bool open_thread(Cli *cli) {
+    if (cli->options[OPTION_THREAD]) return cli_open_thread(cli);
+    if (!project_store(&cli->project, &cli->err)) return false;
+    cli->session.thread = thread_new(cli->project.store);
+    return true;
+}
+
+bool cli_run(Cli *cli) {
+    if (cli->options[OPTION_MODEL])
+        cli->project.overrides =
+            JSON({"roles", JSON({"main", json_str(cli->options[OPTION_MODEL])})});
+    Request request = {read_prompt(cli), .apply = cli->options[OPTION_APPLY] != NULL};
+    if (str_trim(buf_str(&request.text)).len == 0)
+        error_set(&cli->err, ERR_USAGE, "the prompt is empty");
+    else if (request.text.len > FILE_MAX_BYTES)
+        error_set(&cli->err, ERR_USAGE, "the prompt is over the limit of %d MB",
+                  FILE_MAX_BYTES >> 20);
+    else if (check_settings(cli) && open_thread(cli))
+        turn_ask(NULL, &cli->session, request);
+    if (cli->err.code) buf_clear(&request.text);
+    return !cli->err.code;
+}

@@ -1,0 +1,126 @@
+/* The Host of a command line: the reply goes to standard output, and all else to standard error. */
+#include <strings.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "base/utf8.h"
+#include "cli/cli.h"
+#include "io/channel.h"
+#include "tools/tool.h"
+
+enum { SHOWN_BYTES = 160 };
+
+void cli_print(FILE *stream, Str text) {
+    Buf visible = {0};
+    if (isatty(fileno(stream))) {
+        utf8_add_visible(&visible, text, true);
+        text = buf_str(&visible);
+    }
+    fwrite(text.ptr, 1, text.len, stream);
+    fflush(stream);
+    buf_clear(&visible);
+}
+
+void cli_print_json(const Json *json) {
+    Buf line = {0};
+    json_print(&line, json);
+    puts(buf_text(&line));
+    fflush(stdout);
+    buf_clear(&line);
+}
+
+static void describe_call(Buf *out, const Json *event) {
+    const char *name = json_get_str(event, "name").ptr;
+    buf_addf(out, "· %s ", name);
+    Str subject = str_trim(tool_subject(name, json_get(event, "arguments")));
+    utf8_add_clipped(out, str_first_line(subject), SHOWN_BYTES);
+}
+
+static void describe_failure(Buf *out, const Json *event) {
+    buf_add_text(out, "  ✗ ");
+    utf8_add_clipped(out, tool_failure(json_get_str(event, "text")), SHOWN_BYTES);
+}
+
+static void describe_done(Buf *out, const Json *event) {
+    size_t pending = json_get_size(event, "pending");
+    if (json_get(event, "error"))
+        buf_addf(out, "coppice: %s: %s\n", json_get_str(event, "status").ptr,
+                 json_get_str(event, "error").ptr);
+    buf_addf(out, "thread %s · ", json_get_str(event, "thread").ptr);
+    usage_describe(out, json_get(event, "usage"));
+    if (pending)
+        buf_addf(
+            out,
+            "\n%zu hunk%s to review: `coppice diff`, then `coppice accept` or `coppice reject`",
+            pending, plural(pending));
+}
+
+static void show_to_person(Cli *cli, Str type, const Json *event) {
+    Str text = json_get_str(event, "text");
+    Buf line = {0};
+    if (str_is(type, "text")) {
+        cli_print(stdout, text);
+        cli->mid_line = !str_ends(text, "\n");
+    } else if (str_is(type, "tool_call")) {
+        describe_call(&line, event);
+    } else if (str_is(type, "tool_result") && !json_get_bool(event, "ok")) {
+        describe_failure(&line, event);
+    } else if (str_is(type, "notice")) {
+        buf_addf(&line, "%s%s",
+                 str_is(json_get_str(event, "level"), "info") ? "" : "coppice: ", text.ptr);
+    } else if (str_is(type, "done")) {
+        describe_done(&line, event);
+    }
+    if (line.len == 0) return;
+    if (cli->mid_line) cli_print(stdout, STR("\n"));
+    cli->mid_line = false;
+    buf_add_char(&line, '\n');
+    cli_print(stderr, buf_str(&line));
+    buf_clear(&line);
+}
+
+void cli_show(Host *host, const Json *event) {
+    Cli *cli = (Cli *)host;
+    Str type = json_get_str(event, "type");
+    if (cli->options[OPTION_JSON])
+        cli_print_json(event);
+    else
+        show_to_person(cli, type, event);
+    if (str_is(type, "done") && !str_is(json_get_str(event, "status"), "ok"))
+        cli->status = EXIT_FAILED;
+    /* Nobody is reading any more, and every further step would cost money. */
+    if (str_is(type, "done") || ferror(stdout)) op_cancel_all();
+}
+
+typedef struct {
+    Op op;
+    Channel *input;
+    Answer *answer;
+} Prompting;
+
+static void on_typed(void *context, Str line) {
+    Prompting *prompting = context;
+    line = str_trim(line);
+    bool yes = line.len && line.len <= strlen("yes") && strncasecmp(line.ptr, "yes", line.len) == 0;
+    *prompting->answer = yes ? ANSWER_YES : ANSWER_NO;
+    channel_close(prompting->input);
+}
+
+static void on_input_closed(void *context) {
+    if (*((Prompting *)context)->answer == ANSWER_NOBODY) cli_print(stderr, STR("\n"));
+}
+
+/* What was typed before the question appeared is not an answer to it. */
+void cli_ask(Host *host, Op *parent, const Question *question, Answer *answer) {
+    (void)host;
+    static const OpType type = {.name = "prompt"};
+    tcflush(STDIN_FILENO, TCIFLUSH);
+    char *text = text_format("\n%.*s\n\nAllow %s? [y/N] ", STR_ARG(question->subject),
+                             text_eq(question->tool, "shell") ? "this command" : question->tool);
+    cli_print(stderr, str_of(text));
+    free(text);
+    Prompting *prompting = op_new(parent, &type, sizeof *prompting);
+    prompting->answer = answer;
+    prompting->input = channel_open(&prompting->op, STDIN_FILENO, -1,
+                                    (ChannelReader){on_typed, on_input_closed, prompting});
+}

@@ -1,0 +1,77 @@
+#include "lsp/approval.h"
+
+#include "base/utf8.h"
+
+enum { DIALOG_WARNING = 2, HINTED_BYTES = 80 };
+#define APPROVE "Approve"
+#define DENY "Deny"
+
+struct Approval {
+    Op op;
+    Folder *folder;
+    const Question *question;
+    Answer *answer;
+    RpcReply reply;
+};
+
+/* A dialog that is dismissed denies. One that fails leaves the question in the chat. */
+static Step approval_step(Op *op) {
+    Approval *approval = (Approval *)op;
+    if (!op_cancelled(op) && approval->reply.err.code) {
+        rpc_reply_clear(&approval->reply);
+        bell_wait(op, NULL, FOREVER);
+        return OP_WAIT;
+    }
+    if (!op_cancelled(op))
+        *approval->answer =
+            str_is(json_get_str(approval->reply.result, "title"), APPROVE) ? ANSWER_YES : ANSWER_NO;
+    approval->folder->approval = NULL;
+    pane_touch(&approval->folder->chat);
+    rpc_reply_clear(&approval->reply);
+    return OP_DONE;
+}
+
+void approval_start(Op *parent, Folder *folder, const Question *question, Answer *answer) {
+    static const OpType type = {"approval", .step = approval_step};
+    Approval *approval = folder->approval = op_new(parent, &type, sizeof *approval);
+    approval->folder = folder;
+    approval->question = question;
+    approval->answer = answer;
+
+    Client *client = folder->client;
+    Buf text = {0};
+    if (client->asks_in_dialog) {
+        buf_addf(&text, "coppice: allow %s? ", question->tool);
+        utf8_add_visible(&text, question->subject, true);
+        Json *choices = json_list_of(JSON({"title", json_str(APPROVE)}));
+        json_push(choices, JSON({"title", json_str(DENY)}));
+        peer_request(&approval->op, &client->peer, "window/showMessageRequest",
+                     JSON({"type", json_int(DIALOG_WARNING)},
+                          {"message", json_bytes(buf_str(&text))}, {"actions", choices}),
+                     0, &approval->reply);
+    } else {
+        Str start = utf8_prefix(question->subject, HINTED_BYTES);
+        buf_addf(&text, "approve or deny %s: ", question->tool);
+        utf8_add_visible(&text, start, false);
+        if (start.len < question->subject.len) buf_add_text(&text, "… (the chat has all of it)");
+        client_message(client, "warning", buf_text(&text));
+        bell_wait(&approval->op, NULL, FOREVER);
+    }
+    buf_clear(&text);
+}
+
+const Question *approval_question(const Folder *folder) {
+    return folder->approval && !op_cancelled(&folder->approval->op) ? folder->approval->question
+                                                                    : NULL;
+}
+
+bool approval_answer(Folder *folder, const char *id, bool allowed, Error *err) {
+    const Question *question = approval_question(folder);
+    if (!question || (id && !text_eq(id, question->id)))
+        return fail(err, ERR_FAILED,
+                    question ? "that call no longer waits for approval"
+                             : "nothing waits for approval");
+    *folder->approval->answer = allowed ? ANSWER_YES : ANSWER_NO;
+    op_cancel(&folder->approval->op);
+    return true;
+}

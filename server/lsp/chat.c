@@ -1,0 +1,84 @@
+#include "lsp/chat.h"
+
+#include "base/utf8.h"
+#include "lsp/approval.h"
+#include "lsp/transcript.h"
+
+#define RULE "───"
+
+/* If the rule has been damaged, the prompt ends where the thread is seen to begin. */
+Str chat_prompt_of(Str text) {
+    Str rest = text;
+    for (Str line; str_take_line(&rest, &line);)
+        if (str_starts(line, RULE " coppice"))
+            return str_slice(text, 0, (size_t)(line.ptr - text.ptr));
+    rest = text;
+    for (Str line; str_take_line(&rest, &line);)
+        if (str_starts(line, RULE) || transcript_starts_with(line))
+            return str_slice(text, 0, (size_t)(line.ptr - text.ptr));
+    return text;
+}
+
+static int64_t last_said(const Folder *folder) {
+    const Block *said = thread_last(folder->session.thread, BLOCK_USER);
+    return said ? said->id : 0;
+}
+
+/* Each change is wanted until the buffer shows it, and then forgotten. */
+static void add_prompt(Folder *folder, Str typed, Buf *out) {
+    ChatPrompt *prompt = &folder->prompt;
+    Str rest = str_trim_start(typed);
+    if (!prompt->sent.len || !str_skip(&rest, buf_text(&prompt->sent)))
+        buf_clear(&prompt->sent);
+    else if (last_said(folder) > prompt->sent_after)
+        typed = str_trim(rest).len ? rest : STR("");
+    if (str_starts(typed, buf_text(&prompt->offered))) buf_clear(&prompt->offered);
+    buf_add(out, buf_str(&prompt->offered));
+    buf_add(out, str_trim(typed).len || typed.len > 1 ? typed : STR("\n\n"));
+    buf_end_line(out);
+}
+
+static void add_rule(const Folder *folder, Buf *out) {
+    const Session *session = &folder->session;
+    const Block *request = thread_last(session->thread, BLOCK_REQUEST);
+    size_t pending = draft_files_count_hunks(&folder->board.files);
+    buf_add_text(out, RULE " coppice");
+    if (request) buf_addf(out, " · %s", json_get_str(request->data, "model").ptr);
+    buf_addf(out, " · thread %s", session->thread->id);
+    if (session_busy(session))
+        buf_add_text(out, approval_question(folder) ? " · waiting for approval" : " · working");
+    if (pending) buf_addf(out, " · %zu hunk%s to review", pending, plural(pending));
+    buf_add_char(out, '\n');
+}
+
+static void render(void *context, Str current, Buf *wanted) {
+    Folder *folder = context;
+    add_prompt(folder, chat_prompt_of(current), wanted);
+    Buf thread = {0};
+    add_rule(folder, &thread);
+    transcript_add(&thread, &folder->session, approval_question(folder));
+    utf8_add_visible(wanted, buf_str(&thread), true);
+    buf_clear(&thread);
+}
+
+void chat_start(Folder *folder, const char *home) {
+    pane_start(&folder->chat, &folder->op, folder->client, home, "chat.coppice.md",
+               (PaneContent){render, .context = folder});
+}
+
+void chat_clear_prompt(Folder *folder, Str sent, bool logged) {
+    buf_set(&folder->prompt.sent, sent);
+    folder->prompt.sent_after = logged ? last_said(folder) : -1;
+    pane_touch(&folder->chat);
+}
+
+void chat_offer_prompt(Folder *folder, Str text) {
+    buf_set(&folder->prompt.offered, text);
+    pane_touch(&folder->chat);
+}
+
+bool chat_post(Folder *folder, Str markdown, Error *err) {
+    pane_touch(&folder->chat);
+    return thread_append(folder->session.thread, BLOCK_NOTICE, JSON({"text", json_bytes(markdown)}),
+                         err);
+}

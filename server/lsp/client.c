@@ -1,0 +1,83 @@
+#include "lsp/client.h"
+
+#include <strings.h>
+
+enum { MESSAGE_ERROR = 1, MESSAGE_WARNING, MESSAGE_INFO };
+
+void client_init(Client *client, const Json *params) {
+    const char *name = json_get_str(params, "clientInfo.name").ptr;
+    bool helix = strcasecmp(name, "helix") == 0, neovim = strcasecmp(name, "neovim") == 0;
+    client->capabilities = json_copy(json_get(params, "capabilities"));
+    client->breaks = helix || neovim ? BREAK_AT_LF_ONLY : BREAK_AT_CR;
+    client->asks_in_dialog = !helix && !neovim;
+    client->versions_edits =
+        neovim || client_can(client, "workspace.workspaceEdit.documentChanges");
+    client->splits_to_show = client->hides_errors = helix;
+}
+
+void client_clear(Client *client) {
+    json_free(client->capabilities);
+    documents_clear(&client->documents);
+}
+
+bool client_can(const Client *client, const char *capability) {
+    return json_get_bool(client->capabilities, capability);
+}
+
+void client_message(Client *client, const char *level, const char *text) {
+    int type = text_eq(level, "error")     ? MESSAGE_ERROR
+               : text_eq(level, "warning") ? MESSAGE_WARNING
+                                           : MESSAGE_INFO;
+    char *message = text_format("coppice: %s", text);
+    peer_notify(&client->peer, "window/showMessage",
+                JSON({"type", json_int(type)}, {"message", json_str(message)}));
+    free(message);
+}
+
+void client_show(Client *client, const char *uri, bool replace_view, const Position *cursor) {
+    Json *selection =
+        cursor ? JSON({"start", position_to_json(*cursor)}, {"end", position_to_json(*cursor)})
+               : NULL;
+    peer_send(&client->peer, "window/showDocument",
+              JSON({"uri", json_str(uri)}, {"takeFocus", json_bool(replace_view)},
+                   {"selection", selection}));
+}
+
+void client_publish(Client *client, const char *uri, Json *diagnostics) {
+    peer_notify(&client->peer, "textDocument/publishDiagnostics",
+                JSON({"uri", json_str(uri)}, {"diagnostics", diagnostics}));
+}
+
+Json *position_to_json(Position position) {
+    return JSON({"line", json_size(position.line)}, {"character", json_size(position.character)});
+}
+
+Json *range_of_lines(size_t first, size_t last) {
+    return JSON({"start", position_to_json((Position){first, 0})},
+                {"end", position_to_json((Position){last, 0})});
+}
+
+Json *client_range(const Client *client, Str text, Span bytes) {
+    return JSON(
+        {"start", position_to_json(position_from_offset(text, bytes.start, client->breaks))},
+        {"end", position_to_json(position_from_offset(text, bytes.end, client->breaks))});
+}
+
+bool range_is_valid(const Json *range) {
+    static const char *const numbers[] = {"start.line", "start.character", "end.line",
+                                          "end.character"};
+    for (size_t i = 0; i < COUNT(numbers); i++)
+        if (json_get_real(range, numbers[i], -1) < 0) return false;
+    return true;
+}
+
+size_t client_offset(const Client *client, Str text, const Json *position) {
+    Position at = {json_get_size(position, "line"), json_get_size(position, "character")};
+    return position_to_offset(text, at, client->breaks);
+}
+
+Span client_span(const Client *client, Str text, const Json *range) {
+    size_t start = client_offset(client, text, json_get(range, "start"));
+    size_t end = client_offset(client, text, json_get(range, "end"));
+    return (Span){MIN(start, end), MAX(start, end)};
+}

@@ -1,0 +1,37 @@
+/* client.h: the editor at the other end: what it can do, what it has open, and how to tell it
+ * things. */
+#pragma once
+
+#include "rpc/peer.h"
+#include "text/position.h"
+#include "workspace/documents.h"
+
+typedef struct {
+    Peer peer;
+    Documents documents;
+    Json *capabilities;
+
+    /* Editors advertise these wrongly in both directions, so they are known by the editor's name.
+     */
+    LineBreaks breaks;
+    bool asks_in_dialog; /* It has showMessageRequest, and that does not take the keyboard. */
+    bool versions_edits; /* It takes documentChanges. */
+    bool splits_to_show; /* Each unfocused showDocument opens another split. */
+    bool hides_errors;   /* It only logs a command's error. */
+} Client;
+
+void client_init(Client *client, const Json *initialize_params);
+void client_clear(Client *client);
+bool client_can(const Client *client, const char *capability); /* A dotted path. */
+
+void client_message(Client *client, const char *level, const char *text); /* As in a `notice`. */
+void client_show(Client *client, const char *uri, bool replace_view, const Position *cursor);
+void client_publish(Client *client, const char *uri, Json *diagnostics);
+
+Json *position_to_json(Position position);
+Json *range_of_lines(size_t first,
+                     size_t last); /* From the start of one to the start of the other. */
+Json *client_range(const Client *client, Str text, Span bytes);
+bool range_is_valid(const Json *range);
+size_t client_offset(const Client *client, Str text, const Json *position);
+Span client_span(const Client *client, Str text, const Json *range);

@@ -1,0 +1,192 @@
+#include "lsp/code_actions.h"
+
+#include "base/utf8.h"
+#include "lsp/approval.h"
+#include "lsp/board.h"
+#include "lsp/commands.h"
+#include "lsp/target.h"
+#include "lsp/uri.h"
+#include "lsp/workspace.h"
+#include "text/language.h"
+
+enum { TITLE_BYTES = 90, MAX_FIXES = 5, MAX_HUNKS = 5 };
+#define QUICKFIX "quickfix"
+#define REWRITE "refactor.rewrite"
+
+typedef struct {
+    const Json *params;
+    const Client *client;
+    const char *path;
+    Folder *folder; /* NULL for a file outside them all. */
+    Json *actions;
+} Menu;
+
+static bool is_wanted(const Menu *menu, const char *kind) {
+    const Json *only = json_get(menu->params, "context.only");
+    JSON_EACH (prefix, only) {
+        Str rest = str_of(kind);
+        if (str_skip(&rest, json_get_str(prefix, "").ptr) && (!rest.len || rest.ptr[0] == '.'))
+            return true;
+    }
+    return json_count(only) == 0;
+}
+
+/* Takes `argument`. A second one says which project the command is for. */
+PRINTF_LIKE(5, 6)
+static void offer(Menu *menu, const char *kind, const char *name, Json *argument,
+                  const char *format, ...) {
+    Buf words = {0}, title = buf_of(STR("coppice: "));
+    va_list args;
+    va_start(args, format);
+    buf_vaddf(&words, format, args);
+    va_end(args);
+    Str shown = utf8_prefix(buf_str(&words), TITLE_BYTES);
+    utf8_add_visible(&title, shown, false);
+    if (shown.len < words.len) buf_add_text(&title, "…");
+
+    Json *arguments = json_list_of(argument);
+    if (!json_get(argument, "uri"))
+        json_push(arguments, JSON({"uri", json_copy(json_get(menu->params, "textDocument.uri"))}));
+    char *command = text_format(COMMAND_PREFIX "%s", name);
+    Json *run = JSON({"title", json_bytes(buf_str(&title))}, {"command", json_str(command)},
+                     {"arguments", arguments});
+    Json *action =
+        JSON({"title", json_bytes(buf_str(&title))}, {"kind", json_str(kind)}, {"command", run},
+             {"diagnostics",
+              text_eq(name, "fix") ? json_copy(json_get(argument, "diagnostics")) : NULL});
+    if (is_wanted(menu, kind))
+        json_push(menu->actions, action);
+    else
+        json_free(action);
+    free(command);
+    buf_clear(&words);
+    buf_clear(&title);
+}
+
+static void offer_turn(Menu *menu) {
+    const Question *question = approval_question(menu->folder);
+    if (question) {
+        offer(menu, QUICKFIX, "approve", json_str(question->id), "Approve %s: %.*s", question->tool,
+              STR_ARG(question->subject));
+        offer(menu, QUICKFIX, "deny", json_str(question->id), "Deny");
+    }
+    if (session_busy(&menu->folder->session)) offer(menu, NULL, "cancel", NULL, "Stop");
+}
+
+static const DraftFile *file_of_hunk(const Folder *folder, const char *number) {
+    EACH (file, &folder->board.files) {
+        EACH (hunk, &file->hunks)
+            if (hunk->number == strtoll(number, NULL, 10)) return file;
+    }
+    return NULL;
+}
+
+static void offer_hunks(Menu *menu, Span lines) {
+    Texts numbers = {0};
+    board_hunks_at(menu->folder, menu->path, lines, &numbers);
+    const DraftFile *file = numbers.len ? file_of_hunk(menu->folder, numbers.items[0]) : NULL;
+    for (size_t i = 0; file && i < MIN(numbers.len, MAX_HUNKS); i++) {
+        int64_t number = strtoll(numbers.items[i], NULL, 10);
+        offer(menu, QUICKFIX, "accept", JSON({"hunk", json_int(number)}), "Accept hunk %s",
+              numbers.items[i]);
+        offer(menu, QUICKFIX, "reject", JSON({"hunk", json_int(number)}), "Reject hunk %s",
+              numbers.items[i]);
+    }
+    size_t total = draft_files_count_hunks(&menu->folder->board.files);
+    if (file && file->hunks.len > 1) {
+        char *name = review_name_of_path(file->path);
+        offer(menu, QUICKFIX, "accept", json_str(name), "Accept file %s", file->path);
+        offer(menu, QUICKFIX, "reject", json_str(name), "Reject file %s", file->path);
+        free(name);
+    }
+    if (total && (file || folder_owns_pane(menu->folder, menu->path))) {
+        offer(menu, QUICKFIX, "acceptAll", NULL, "Accept all");
+        offer(menu, QUICKFIX, "rejectAll", NULL, "Reject all");
+    }
+    if (total && !pane_is(&menu->folder->review, menu->path))
+        offer(menu, NULL, "review", NULL, "Review %zu hunk%s", total, plural(total));
+    texts_clear(&numbers);
+}
+
+static Json *target_of(const Menu *menu, const Json *range, const Json *diagnostics) {
+    return JSON({"uri", json_copy(json_get(menu->params, "textDocument.uri"))},
+                {"range", json_copy(range)},
+                {"diagnostics", json_count(diagnostics) ? json_copy(diagnostics) : NULL});
+}
+
+static void offer_fixes(Menu *menu, const Json *diagnostics) {
+    size_t count = 0;
+    JSON_EACH (diagnostic, diagnostics) {
+        if (count++ == MAX_FIXES) return;
+        /* A selection of several lines is the user's choice. Otherwise the fix gets the definition.
+         */
+        const Json *range = json_get(menu->params, "range");
+        bool chosen = json_get_size(range, "end.line") > json_get_size(range, "start.line") + 1;
+        size_t line = json_get_size(diagnostic, "range.start.line");
+        Json *only = json_list_of(json_copy(diagnostic)), *cursor = range_of_lines(line, line);
+        offer(menu, QUICKFIX, "fix", target_of(menu, chosen ? range : cursor, only), "Fix: %.*s",
+              STR_ARG(str_first_line(json_get_str(diagnostic, "message"))));
+        json_free(only);
+        json_free(cursor);
+    }
+}
+
+static void offer_for_source(Menu *menu, Str text, Span lines) {
+    const Json *range = json_get(menu->params, "range");
+    Json *diagnostics = json_list();
+    JSON_EACH (diagnostic, json_get(menu->params, "context.diagnostics"))
+        if (json_get_text(diagnostic, "message") &&
+            !str_is(json_get_str(diagnostic, "source"), "coppice"))
+            json_push(diagnostics, json_copy(diagnostic));
+    offer_fixes(menu, diagnostics);
+    Buf comment = {0};
+    if (action_find_comment(text, lines, &comment)) {
+        Json *target = target_of(menu, range, diagnostics);
+        json_set(target, "comment", json_bool(true));
+        offer(menu, REWRITE, "edit", target, "Do what the comment says: %s", buf_text(&comment));
+    }
+    for (const Action *action = actions; action->name; action++) {
+        if (text_eq(action->name, "fix")) continue;
+        Json *target = target_of(menu, range, diagnostics);
+        if (text_eq(action->name, "edit")) json_set(target, "comment", json_bool(false));
+        offer(menu, action->quick ? REWRITE : NULL, action->name, target, "%s", action->title);
+    }
+    if (language_for_path(menu->path))
+        offer(menu, NULL, "outline", target_of(menu, NULL, NULL), "Outline");
+    buf_clear(&comment);
+    json_free(diagnostics);
+}
+
+static void fill(Menu *menu) {
+    const Document *document = documents_by_path(&menu->client->documents, menu->path);
+    const Json *range = json_get(menu->params, "range");
+    Str text = document ? buf_str(&document->text) : STR("");
+    size_t line = json_get_size(range, "start.line");
+    Span lines = document ? target_lines(text, client_span(menu->client, text, range))
+                          : (Span){line, line + 1};
+    Folder *folder = menu->folder;
+    if (folder && pane_is(&folder->chat, menu->path) && !approval_question(folder))
+        offer(menu, NULL, "send", NULL, "Send");
+    if (folder) offer_turn(menu);
+    if (folder) offer_hunks(menu, lines);
+    if (!folder || !folder_owns_pane(folder, menu->path)) {
+        offer_for_source(menu, text, lines);
+        return;
+    }
+    offer(menu, NULL, "undo", NULL, "Undo the latest accept");
+    if (pane_is(&folder->chat, menu->path)) offer(menu, NULL, "new", NULL, "New thread");
+}
+
+bool code_actions_list(Server *server, const RpcMessage *request, Error *err) {
+    if (!range_is_valid(json_get(request->params, "range")))
+        return fail(
+            err, ERR_USAGE,
+            "`range` needs a `start` and an `end`, each with a `line` and a `character` from 0");
+    char *path = uri_to_path(json_get_text(request->params, "textDocument.uri"));
+    Menu menu = {request->params, &server->client, path, path ? workspace_find(server, path) : NULL,
+                 json_list()};
+    if (path) fill(&menu);
+    peer_respond(&server->client.peer, request->id, menu.actions);
+    free(path);
+    return true;
+}

@@ -1,0 +1,228 @@
+#include "lsp/edit.h"
+
+#include "base/utf8.h"
+#include "io/path.h"
+#include "lsp/uri.h"
+#include "text/merge.h"
+
+enum { REPLY_MS = 30000, CHANGE_MS = 3000, REFUSED_MS = 300, ATTEMPTS = 5, MAX_EDITS = 200 };
+
+static bool inside_crlf(Str text, size_t at) {
+    return at > 0 && str_starts(str_from(text, at - 1), "\r\n");
+}
+
+/* Replaces as little as it can, so that cursors and marks in the rest of a line stay put. */
+static Json *text_edit(const Client *client, Str text, Span bytes, Str new) {
+    Str old = str_slice(text, bytes.start, bytes.end);
+    size_t head = 0, tail = 0, most = MIN(old.len, new.len);
+    if (most) {
+        while (head < most && old.ptr[head] == new.ptr[head]) head++;
+        head = MIN(utf8_prefix(old, head).len, utf8_prefix(new, head).len);
+        head -= inside_crlf(old, head) || inside_crlf(new, head);
+        while (tail < most - head && old.ptr[old.len - tail - 1] == new.ptr[new.len - tail - 1])
+            tail++;
+        tail = MIN(utf8_suffix(old, tail).len, utf8_suffix(new, tail).len);
+        tail -= tail && (inside_crlf(old, old.len - tail) || inside_crlf(new, new.len - tail));
+    }
+    return JSON({"range", client_range(client, text, (Span){bytes.start + head, bytes.end - tail})},
+                {"newText", json_bytes(str_slice(new, head, new.len - tail))});
+}
+
+static Json *text_edits(const Client *client, Str old_text, Str new_text) {
+    Lines old = lines_of(old_text), new = lines_of(new_text);
+    Deltas deltas = diff_lines(old_text, new_text);
+    if (deltas.len > MAX_EDITS) {
+        deltas.items[0].old.end = array_last(&deltas)->old.end;
+        deltas.items[0].new.end = array_last(&deltas)->new.end;
+        deltas.len = 1;
+    }
+    Json *edits = json_list();
+    EACH (delta, &deltas) {
+        Span bytes = {lines_offset(&old, delta->old.start), lines_offset(&old, delta->old.end)};
+        json_push(edits, text_edit(client, old_text, bytes, lines_slice(&new, delta->new)));
+    }
+    array_clear(&deltas);
+    lines_clear(&old);
+    lines_clear(&new);
+    return edits;
+}
+
+static void request_edit(Op *parent, Client *client, Json *edit, RpcReply *reply) {
+    peer_request(parent, &client->peer, "workspace/applyEdit",
+                 JSON({"label", json_str("coppice")}, {"edit", edit}), REPLY_MS, reply);
+}
+
+static bool check_applied(const RpcReply *reply, const char *path, Error *err) {
+    const char *reason =
+        reply->err.code ? reply->err.text : json_get_text(reply->result, "failureReason");
+    return json_get_bool(reply->result, "applied") ||
+           fail(err, reply->err.code ? reply->err.code : ERR_FAILED,
+                "the editor refused the change to %s%s%s", path_name(path), reason ? ": " : "",
+                reason ? reason : "");
+}
+
+typedef struct {
+    Op op;
+    Client *client;
+    char *path;
+    uint64_t revision, deadline;
+    RpcReply reply;
+    Error *err;
+} Send;
+
+/* A refusal may only mean that a didChange is on its way, so that too is given a moment. */
+static Step send_step(Op *op) {
+    Send *send = (Send *)op;
+    const Document *document = documents_by_path(&send->client->documents, send->path);
+    if (!document || document->revision != send->revision || !op_check(op, send->err))
+        return OP_DONE;
+    if (!send->deadline)
+        send->deadline =
+            now_ms() + (json_get_bool(send->reply.result, "applied") ? CHANGE_MS : REFUSED_MS);
+    uint64_t now = now_ms();
+    if (now < send->deadline) {
+        bell_wait(op, &send->client->documents.changed, send->deadline - now);
+        return OP_WAIT;
+    }
+    if (check_applied(&send->reply, send->path, send->err))
+        error_set(send->err, ERR_FAILED,
+                  "the editor did not make the change to %s; check that the buffer can be modified",
+                  path_name(send->path));
+    return OP_DONE;
+}
+
+static void send_clear(Op *op) {
+    free(((Send *)op)->path);
+    rpc_reply_clear(&((Send *)op)->reply);
+}
+
+void edit_send(Op *parent, Client *client, const Document *document, Str text, Error *err) {
+    static const OpType type = {"edit buffer", send_step, .clear = send_clear};
+    Send *send = op_new(parent, &type, sizeof *send);
+    send->client = client;
+    send->path = mem_strdup(document->path);
+    send->revision = document->revision;
+    send->err = err;
+    Json *edits = text_edits(client, buf_str(&document->text), text), *edit;
+    if (client->versions_edits) {
+        Json *target =
+            JSON({"uri", json_str(document->uri)}, {"version", json_int(document->version)});
+        edit = JSON(
+            {"documentChanges", json_list_of(JSON({"textDocument", target}, {"edits", edits}))});
+    } else {
+        edit = JSON({"changes", JSON({document->uri, edits})});
+    }
+    request_edit(&send->op, client, edit, &send->reply);
+}
+
+typedef struct {
+    Op op;
+    Client *client;
+    const char *path;
+    Str before, after;
+    int attempts;
+    Error *err;
+} Carry;
+
+/* An editor may put its own endings on new lines, and end the last one. */
+static Buf as_any_editor_has_it(Str text) {
+    Buf plain = with_ending(text, STR("\n"));
+    while (str_ends(buf_str(&plain), "\n")) buf_truncate(&plain, plain.len - 1);
+    return plain;
+}
+
+static bool has_landed(const Carry *carry, Str text) {
+    Buf wanted = as_any_editor_has_it(carry->after), got = as_any_editor_has_it(text);
+    bool landed = carry->attempts > 0 && str_eq(buf_str(&wanted), buf_str(&got));
+    buf_clear(&wanted);
+    buf_clear(&got);
+    return landed;
+}
+
+static bool carry_on(Carry *carry) {
+    const char *name = path_name(carry->path);
+    const Document *document = documents_by_path(&carry->client->documents, carry->path);
+    if (!document) return fail(carry->err, ERR_FAILED, "%s was closed just now; try again", name);
+    Str text = buf_str(&document->text);
+    if (has_landed(carry, text)) return false;
+    Buf merged = {0};
+    size_t line;
+    bool more = merge_texts(carry->before, carry->after, text, &merged, &line)
+                    ? !str_eq(buf_str(&merged), text)
+                    : fail(carry->err, ERR_FAILED,
+                           "%s:%zu changed just now, and the change conflicts", name, line + 1);
+    if (more && carry->attempts++ == ATTEMPTS)
+        more = fail(carry->err, ERR_FAILED,
+                    "%s keeps changing; try again when you have stopped typing", name);
+    if (more) edit_send(&carry->op, carry->client, document, buf_str(&merged), carry->err);
+    buf_clear(&merged);
+    return more;
+}
+
+static Step carry_step(Op *op) {
+    Carry *carry = (Carry *)op;
+    return !carry->err->code && carry_on(carry) ? OP_WAIT : OP_DONE;
+}
+
+void edit_carry(Op *parent, Client *client, const char *path, Str before, Str after, Error *err) {
+    static const OpType type = {"carry edit", .step = carry_step};
+    Carry *carry = op_new(parent, &type, sizeof *carry);
+    carry->client = client;
+    carry->path = path;
+    carry->before = before;
+    carry->after = after;
+    carry->err = err;
+}
+
+typedef struct {
+    Op op;
+    const char *path;
+    RpcReply reply;
+    Error *err;
+} Move;
+
+static void move_ended(Op *op) {
+    Move *move = (Move *)op;
+    check_applied(&move->reply, move->path, move->err);
+    rpc_reply_clear(&move->reply);
+}
+
+static bool can_move(const Client *client, const char *kind) {
+    JSON_EACH (operation,
+               json_get(client->capabilities, "workspace.workspaceEdit.resourceOperations"))
+        if (str_is(json_get_str(operation, ""), kind)) return true;
+    return false;
+}
+
+static bool is_saved(const Document *document) {
+    File disk;
+    file_read(document->path, &disk, &(Error){0});
+    File shown = file_copy(&disk);
+    document_overlay(document, &shown);
+    bool saved = file_same(&disk, &shown);
+    file_clear(&disk);
+    file_clear(&shown);
+    return saved;
+}
+
+void edit_move(Op *parent, Client *client, const char *path, const char *new_path, Error *err) {
+    static const OpType type = {"move buffer", .clear = move_ended};
+    const Document *document = documents_by_path(&client->documents, path);
+    const char *kind = new_path ? "rename" : "delete";
+    /* Through a link, the editor would move the link and not the file. */
+    if (!can_move(client, kind) || uri_is_link(document->uri) || !path_exists("", path)) {
+        if (new_path && !is_saved(document))
+            error_set(err, ERR_FAILED, "save %s first, so that it can be renamed", path_name(path));
+        return;
+    }
+    Move *move = op_new(parent, &type, sizeof *move);
+    move->path = path;
+    move->err = err;
+    char *new_uri = new_path ? uri_from_path(new_path) : NULL;
+    Json *operation =
+        JSON({"kind", json_str(kind)}, {new_path ? "oldUri" : "uri", json_str(document->uri)},
+             {"newUri", json_str(new_uri)});
+    request_edit(&move->op, client, JSON({"documentChanges", json_list_of(operation)}),
+                 &move->reply);
+    free(new_uri);
+}

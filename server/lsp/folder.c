@@ -1,0 +1,179 @@
+#include "lsp/folder.h"
+
+#include "io/path.h"
+#include "lsp/approval.h"
+#include "lsp/board.h"
+#include "lsp/chat.h"
+#include "lsp/edit.h"
+#include "lsp/progress.h"
+
+enum { RECENT_MS = 8 * 60 * 60 * 1000 };
+
+static Folder *folder_of(Host *host) {
+    return (Folder *)((char *)host - offsetof(Folder, host));
+}
+
+static void report_done(Folder *folder, const Json *done) {
+    const char *error = json_get_text(done, "error");
+    size_t pending = json_get_size(done, "pending");
+    if (error)
+        client_message(folder->client,
+                       str_is(json_get_str(done, "status"), "error") ? "error" : "warning", error);
+    if (error || (!pending && pane_document(&folder->chat))) return;
+    char *text = pending ? text_format("%zu hunk%s to review", pending, plural(pending))
+                         : mem_strdup("done; the answer is in the chat");
+    client_message(folder->client, "info", text);
+    free(text);
+}
+
+static void show(Host *host, const Json *event) {
+    Folder *folder = folder_of(host);
+    Str type = json_get_str(event, "type");
+    if (client_can(folder->client, "experimental.coppice"))
+        peer_notify(&folder->client->peer, "coppice/event", json_copy(event));
+    if (str_is(type, "notice"))
+        client_message(folder->client, json_get_text(event, "level"), json_get_text(event, "text"));
+    if (str_is(type, "done")) report_done(folder, event);
+    if (str_is(type, "tool_result") || str_is(type, "notice") || str_is(type, "done"))
+        board_touch(folder);
+    progress_follow(folder, event);
+    pane_touch(&folder->chat);
+}
+
+static void ask(Host *host, Op *parent, const Question *question, Answer *answer) {
+    approval_start(parent, folder_of(host), question, answer);
+}
+
+static void edit_buffer(Host *host, Op *parent, const char *path, Str before, Str after,
+                        Error *err) {
+    edit_carry(parent, folder_of(host)->client, path, before, after, err);
+}
+
+static void move_buffer(Host *host, Op *parent, const char *path, const char *new_path,
+                        Error *err) {
+    edit_move(parent, folder_of(host)->client, path, new_path, err);
+}
+
+static void folder_clear(Op *op) {
+    Folder *folder = (Folder *)op;
+    board_clear(folder);
+    buf_clear(&folder->prompt.sent);
+    buf_clear(&folder->prompt.offered);
+    pane_clear(&folder->chat);
+    pane_clear(&folder->review);
+    lock_release(&folder->thread_claim);
+    lock_release(&folder->pane_claim);
+    session_clear(&folder->session);
+    project_clear(&folder->project);
+}
+
+Folder *folder_new(Op *parent, Client *client, const char *root) {
+    static const OpType type = {"folder", .clear = folder_clear};
+    Folder *folder = op_new(parent, &type, sizeof *folder);
+    folder->host = (Host){show, ask, edit_buffer, move_buffer};
+    folder->client = client;
+    project_init(&folder->project, root, &client->documents);
+    folder->session = (Session){&folder->project, .host = &folder->host};
+    bell_wait(&folder->op, NULL, FOREVER);
+    return folder;
+}
+
+static bool claim(Folder *folder, const char *id, Lock *lock) {
+    char *path = project_lock_path(&folder->project, "editor", id);
+    lock_try(lock, path, &(Error){0});
+    free(path);
+    return lock->held;
+}
+
+/* Takes both. */
+static void adopt(Folder *folder, Thread *thread, Lock lock) {
+    thread_free(folder->session.thread);
+    lock_release(&folder->thread_claim);
+    folder->session.thread = thread;
+    folder->thread_claim = lock;
+    pane_touch(&folder->chat);
+    board_touch(folder);
+}
+
+static bool is_idle(const Folder *folder) {
+    return !session_busy(&folder->session) && !folder->session.reviews.ops.len;
+}
+
+static bool resume_latest(Folder *folder, Error *err) {
+    Json *threads = thread_list(folder->project.store, err);
+    const Json *latest = json_item(threads, 0);
+    const char *id = json_get_text(latest, "id");
+    bool wanted =
+        json_get_size(latest, "pending") || unix_ms() - json_get_int(latest, "time", 0) < RECENT_MS;
+    Lock lock = {0};
+    Thread *thread = id && wanted && claim(folder, id, &lock)
+                         ? thread_open(folder->project.store, id, err)
+                         : NULL;
+    if (thread)
+        adopt(folder, thread, lock);
+    else
+        lock_release(&lock);
+    json_free(threads);
+    return !err->code;
+}
+
+static void begin_thread(Folder *folder) {
+    Lock lock;
+    Thread *thread = thread_new(folder->project.store);
+    claim(folder, thread->id, &lock);
+    adopt(folder, thread, lock);
+}
+
+/* Each editor has a folder of its own for its panes, so that two never edit one file. */
+static bool start_panes(Folder *folder, Error *err) {
+    char *prefix = path_join(folder->project.state, "editor");
+    char *home = lock_free_folder(&folder->pane_claim, prefix, err);
+    if (home) {
+        chat_start(folder, home);
+        board_start(folder, home);
+    }
+    free(prefix);
+    free(home);
+    return folder->pane_claim.held;
+}
+
+bool folder_open(Folder *folder, Error *err) {
+    const Thread *thread = folder->session.thread;
+    if (!project_store(&folder->project, err)) return false;
+    bool unused =
+        !thread || (!folder->thread_chosen && !thread_last(thread, BLOCK_USER) && is_idle(folder));
+    if (unused && !resume_latest(folder, err)) return false;
+    if (!folder->session.thread) begin_thread(folder);
+    return folder->pane_claim.held || start_panes(folder, err);
+}
+
+bool folder_switch(Folder *folder, const char *id, Error *err) {
+    if (!is_idle(folder))
+        return fail(err, ERR_FAILED,
+                    "the agent is working; stop it or wait, and then change threads");
+    if (!id) {
+        begin_thread(folder);
+    } else if (!text_eq(id, folder->session.thread->id)) {
+        Lock lock;
+        Thread *thread = thread_open(folder->project.store, id, err);
+        if (!thread) return false;
+        claim(folder, id, &lock);
+        adopt(folder, thread, lock);
+    }
+    folder->thread_chosen = true;
+    return true;
+}
+
+const char *folder_relative(const Folder *folder, const char *path) {
+    return path_within(folder->project.root, path);
+}
+
+bool folder_owns_pane(const Folder *folder, const char *path) {
+    return pane_is(&folder->chat, path) || pane_is(&folder->review, path);
+}
+
+void folder_document_changed(Folder *folder, const char *path) {
+    if (pane_is(&folder->chat, path)) pane_touch(&folder->chat);
+    if (pane_is(&folder->review, path)) pane_touch(&folder->review);
+    if (board_file(folder, path)) board_touch(folder);
+}

@@ -1,0 +1,93 @@
+#include "lsp/progress.h"
+
+#include "base/utf8.h"
+#include "tools/tool.h"
+
+enum { CREATE_MS = 10000, SHOWN_BYTES = 60 };
+
+typedef struct Progress {
+    Op op;
+    Folder *folder;
+    char *token;
+    RpcReply created;
+    Buf message, reported;
+    Bell changed;
+    bool begun, ended;
+} Progress;
+
+static void send_value(Progress *progress, Json *value) {
+    peer_notify(&progress->folder->client->peer, "$/progress",
+                JSON({"token", json_str(progress->token)}, {"value", value}));
+}
+
+/* A token may be used only once the editor has agreed to it. */
+static Step progress_step(Op *op) {
+    Progress *progress = (Progress *)op;
+    Str message = buf_str(&progress->message);
+    if (progress->created.err.code) return OP_DONE;
+    if (!progress->begun || !str_eq(message, buf_str(&progress->reported)))
+        send_value(progress,
+                   JSON({"kind", json_str(progress->begun ? "report" : "begin")},
+                        {"title", progress->begun ? NULL : json_str("coppice")},
+                        {"cancellable", json_bool(true)}, {"message", json_bytes(message)}));
+    progress->begun = true;
+    buf_set(&progress->reported, message);
+    if (!progress->ended && !op_cancelled(op)) {
+        bell_wait(op, &progress->changed, FOREVER);
+        return OP_WAIT;
+    }
+    send_value(progress, JSON({"kind", json_str("end")}));
+    return OP_DONE;
+}
+
+static void progress_clear(Op *op) {
+    Progress *progress = (Progress *)op;
+    if (progress->folder->progress == progress) progress->folder->progress = NULL;
+    free(progress->token);
+    rpc_reply_clear(&progress->created);
+    buf_clear(&progress->message);
+    buf_clear(&progress->reported);
+}
+
+static void start(Folder *folder) {
+    static const OpType type = {"progress", progress_step, .clear = progress_clear};
+    static unsigned serial;
+    Progress *progress = folder->progress = op_new(&folder->op, &type, sizeof *progress);
+    progress->folder = folder;
+    progress->token = text_format("coppice-%u", ++serial);
+    peer_request(&progress->op, &folder->client->peer, "window/workDoneProgress/create",
+                 JSON({"token", json_str(progress->token)}), CREATE_MS, &progress->created);
+}
+
+static void describe(Buf *message, const Json *event) {
+    static const struct {
+        const char *type, *message;
+    } activities[] = {
+        {"start", "thinking"}, {"tool_result", "thinking"},          {"reasoning", "thinking"},
+        {"text", "writing"},   {"approval", "waiting for approval"},
+    };
+    Str type = json_get_str(event, "type"), name = json_get_str(event, "name");
+    for (size_t i = 0; i < COUNT(activities); i++)
+        if (str_is(type, activities[i].type)) buf_set(message, str_of(activities[i].message));
+    if (!str_is(type, "tool_call")) return;
+    buf_set(message, name);
+    buf_add_char(message, ' ');
+    utf8_add_clipped(message, str_first_line(tool_subject(name.ptr, json_get(event, "arguments"))),
+                     SHOWN_BYTES);
+}
+
+void progress_follow(Folder *folder, const Json *event) {
+    Str type = json_get_str(event, "type");
+    if (str_is(type, "start") && client_can(folder->client, "window.workDoneProgress"))
+        start(folder);
+    Progress *progress = folder->progress;
+    if (!progress) return;
+    describe(&progress->message, event);
+    progress->ended = str_is(type, "done");
+    if (progress->ended) folder->progress = NULL;
+    bell_ring(&progress->changed);
+}
+
+bool progress_has_token(const Folder *folder, const char *token) {
+    return folder->progress && text_eq(folder->progress->token, token);
+}

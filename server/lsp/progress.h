@@ -1,0 +1,7 @@
+/* progress.h: a turn's events as the editor's work-done progress. */
+#pragma once
+
+#include "lsp/folder.h"
+
+void progress_follow(Folder *folder, const Json *event);
+bool progress_has_token(const Folder *folder, const char *token);

@@ -1,0 +1,184 @@
+#include "lsp/server.h"
+
+#include <unistd.h>
+
+#include "agent/turn.h"
+#include "lsp/code_actions.h"
+#include "lsp/commands.h"
+#include "lsp/completion.h"
+#include "lsp/progress.h"
+#include "lsp/sync.h"
+#include "lsp/workspace.h"
+
+enum { SYNC_INCREMENTAL = 2 };
+
+static Json *capabilities(void) {
+    Json *sync = JSON({"openClose", json_bool(true)}, {"change", json_int(SYNC_INCREMENTAL)},
+                      {"save", JSON({"includeText", json_bool(true)})});
+    Json *triggers = json_list_of(json_str("@"));
+    json_push(triggers, json_str("/"));
+    Json *folders = JSON({"supported", json_bool(true)}, {"changeNotifications", json_bool(true)});
+    return JSON({"positionEncoding", json_str("utf-16")}, {"textDocumentSync", sync},
+                {"codeActionProvider", json_bool(true)},
+                {"executeCommandProvider", JSON({"commands", command_names()})},
+                {"completionProvider", JSON({"triggerCharacters", triggers})},
+                {"workspace", JSON({"workspaceFolders", folders})},
+                {"experimental", JSON({"coppice", json_bool(true)})});
+}
+
+static bool initialize(Server *server, const RpcMessage *request, Error *err) {
+    (void)err;
+    client_init(&server->client, request->params);
+    Json *info = JSON({"name", json_str("coppice")}, {"version", json_str(COPPICE_VERSION)});
+    peer_respond(&server->client.peer, request->id,
+                 JSON({"capabilities", capabilities()}, {"serverInfo", info}));
+    workspace_init(server, request->params);
+    server->state = SERVER_RUNNING;
+    return true;
+}
+
+static bool initialized(Server *server, const Json *params, Error *err) {
+    (void)params, (void)err;
+    workspace_start(server);
+    return true;
+}
+
+static bool shut_down(Server *server, const RpcMessage *request, Error *err) {
+    (void)err;
+    server->state = SERVER_SHUT_DOWN;
+    *server->status = 0;
+    EACH (folder, &server->folders) turn_cancel(&(*folder)->session);
+    peer_respond(&server->client.peer, request->id, NULL);
+    return true;
+}
+
+static bool cancel_progress(Server *server, const Json *params, Error *err) {
+    (void)err;
+    EACH (folder, &server->folders)
+        if (progress_has_token(*folder, json_get_text(params, "token")))
+            turn_cancel(&(*folder)->session);
+    return true;
+}
+
+typedef struct {
+    const char *path;
+    JsonType type;
+} Need;
+
+/* A request's handler responds unless it fails. */
+typedef struct {
+    const char *name;
+    bool (*request)(Server *server, const RpcMessage *request, Error *err);
+    bool (*notification)(Server *server, const Json *params, Error *err);
+    Need needs[3];
+} Method;
+
+#define DOCUMENT                                                                                   \
+    { "textDocument.uri", JSON_STRING }
+
+static const Method methods[] = {
+    {"initialize", initialize, .needs = {{"", JSON_OBJECT}}},
+    {"shutdown", .request = shut_down},
+    {"textDocument/codeAction", code_actions_list, .needs = {DOCUMENT, {"range", JSON_OBJECT}}},
+    {"textDocument/completion", completion_start, .needs = {DOCUMENT, {"position", JSON_OBJECT}}},
+    {"workspace/executeCommand", command_execute, .needs = {{"command", JSON_STRING}}},
+    {"initialized", .notification = initialized},
+    {"$/cancelRequest", .notification = completion_cancel},
+    {"window/workDoneProgress/cancel", .notification = cancel_progress},
+    {"textDocument/didOpen", NULL, sync_open, {DOCUMENT, {"textDocument.text", JSON_STRING}}},
+    {"textDocument/didChange", NULL, sync_change, {DOCUMENT, {"contentChanges", JSON_LIST}}},
+    {"textDocument/didSave", NULL, sync_save, {DOCUMENT}},
+    {"textDocument/didClose", NULL, sync_close, {DOCUMENT}},
+    {"workspace/didChangeConfiguration", .notification = workspace_change_settings},
+    {"workspace/didChangeWorkspaceFolders",
+     NULL,
+     workspace_change_folders,
+     {{"event", JSON_OBJECT}}},
+};
+
+static const Method *method_for(const RpcMessage *message) {
+    for (const Method *method = methods; method < methods + COUNT(methods); method++)
+        if (text_eq(method->name, message->method) && !message->id == !method->request)
+            return method;
+    return NULL;
+}
+
+static bool check_needs(const Method *method, const Json *params, Error *err) {
+    for (const Need *need = method->needs; need->path; need++) {
+        JsonType type = json_type(json_get(params, need->path));
+        if (type != need->type)
+            return fail(err, ERR_USAGE, "`%s` must be %s, and is %s",
+                        need->path[0] ? need->path : "params", json_type_name(need->type),
+                        type == JSON_NULL ? "missing" : json_type_name(type));
+    }
+    return true;
+}
+
+/* 0 if the message may be handled in this state. */
+static RpcCode check_state(const Server *server, const Method *method, const char *name,
+                           Error *err) {
+    bool starts = method && method->request == initialize;
+    if (server->state == SERVER_NEW && !starts) {
+        error_set(err, ERR_USAGE, "send `initialize` first");
+        return RPC_NOT_INITIALIZED;
+    }
+    if (server->state == SERVER_SHUT_DOWN || (server->state == SERVER_RUNNING && starts)) {
+        error_set(err, ERR_USAGE,
+                  starts ? "the server is initialized already"
+                         : "the server has shut down; send `exit`");
+        return RPC_INVALID_REQUEST;
+    }
+    error_set(err, method ? ERR_NONE : ERR_USAGE, "coppice does not offer `%.100s`", name);
+    return method ? 0 : RPC_METHOD_NOT_FOUND;
+}
+
+static void on_message(void *context, const RpcMessage *message) {
+    Server *server = context;
+    Peer *peer = &server->client.peer;
+    if (op_cancelled(&server->op)) return;
+    if (text_eq(message->method, "exit")) {
+        peer_close(peer);
+        return;
+    }
+    const Method *method = method_for(message);
+    Error err = {0};
+    RpcCode refusal = check_state(server, method, message->method, &err);
+    if (refusal && message->id) peer_respond_error(peer, message->id, refusal, err.text);
+    if (refusal || !method) return;
+
+    bool fits = check_needs(method, message->params, &err);
+    if (fits && (message->id ? method->request(server, message, &err)
+                             : method->notification(server, message->params, &err)))
+        return;
+    if (!fits || !message->id) error_set(&err, err.code, "%s: %s", method->name, err.text);
+    if (message->id)
+        peer_respond_error(peer, message->id,
+                           err.code == ERR_USAGE ? RPC_INVALID_PARAMS : RPC_FAILED, err.text);
+    else
+        client_message(&server->client, "error", err.text);
+}
+
+static void on_close(void *context) {
+    (void)context;
+    op_cancel_all();
+}
+
+static void server_clear(Op *op) {
+    Server *server = (Server *)op;
+    array_clear(&server->folders);
+    array_clear(&server->completions);
+    json_free(server->settings);
+    client_clear(&server->client);
+}
+
+int server_run(const char *default_root) {
+    static const OpType type = {"server", .clear = server_clear};
+    int status = 1; /* As the protocol has it, unless `shutdown` comes first. */
+    Server *server = op_new(NULL, &type, sizeof *server);
+    server->default_root = default_root;
+    server->status = &status;
+    peer_open(&server->client.peer, &server->op, STDIN_FILENO, STDOUT_FILENO, FRAMING_HEADERS,
+              (PeerHandler){on_message, on_close, server, "$/cancelRequest"});
+    op_run_all();
+    return status;
+}

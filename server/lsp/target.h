@@ -1,0 +1,11 @@
+/* target.h: the code that a command is to act on, from any of its forms in protocol/lsp.md. */
+#pragma once
+
+#include "agent/action.h"
+#include "lsp/server.h"
+
+/* Fills all of `target` but its action, and returns its folder, opened. */
+Folder *target_parse(Server *server, const Json *arguments, Target *target, Error *err);
+
+/* The lines that a range touches. One that ends at the start of a line does not touch that line. */
+Span target_lines(Str text, Span bytes);

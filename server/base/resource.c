@@ -3,8 +3,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "base/error.h"
-
 Str resource_get(const char *format, ...) {
     char path[128];
     va_list args;
@@ -13,5 +11,5 @@ Str resource_get(const char *format, ...) {
     va_end(args);
     for (const Resource *resource = resources; resource->path; resource++)
         if (text_eq(resource->path, path)) return resource->text;
-    BUG("%s is not compiled in", path);
+    return (Str){0};
 }

@@ -10,5 +10,6 @@ typedef struct {
 
 extern const Resource resources[]; /* Ends with a zeroed row. */
 
-/* Formats a path from the repository's root. It is a bug if there is no such file. */
+/* Formats a path from the repository's root. The result's `ptr` is NULL if there is no such file.
+ */
 Str resource_get(const char *format, ...) PRINTF_LIKE(1, 2);

@@ -23,15 +23,17 @@ const Language *language_for_path(const char *path) {
     return NULL;
 }
 
-const TSQuery *language_definitions(const Language *language) {
-    static TSQuery *queries[COUNT(languages)];
-    TSQuery **query = &queries[language - languages];
-    if (*query) return *query;
+const TSQuery *language_query(const Language *language, QueryKind kind) {
+    static const char *const names[] = {
+        [QUERY_DEFINITIONS] = "definitions", [QUERY_LAYOUT] = "layout"};
+    static TSQuery *queries[COUNT(languages)][QUERY_COUNT];
+    TSQuery **query = &queries[language - languages][kind];
+    Str source = resource_get("grammars/%s/%s.scm", language->name, names[kind]);
+    if (*query || !source.ptr) return *query;
 
-    Str source = resource_get("grammars/%s/definitions.scm", language->name);
     uint32_t offset;
     TSQueryError problem;
     *query = ts_query_new(language->grammar(), source.ptr, (uint32_t)source.len, &offset, &problem);
-    if (!*query) BUG("the %s query is wrong at byte %u", language->name, offset);
+    if (!*query) BUG("%s/%s.scm is wrong at byte %u", language->name, names[kind], offset);
     return *query;
 }

@@ -12,5 +12,7 @@ typedef struct {
 
 const Language *language_for_path(const char *path); /* NULL if there is none. */
 
-/* Compiled on first use, and kept. */
-const TSQuery *language_definitions(const Language *language);
+typedef enum { QUERY_DEFINITIONS, QUERY_LAYOUT, QUERY_COUNT } QueryKind;
+
+/* Compiled on first use, and kept. NULL if the language has no such query. */
+const TSQuery *language_query(const Language *language, QueryKind kind);

@@ -3,8 +3,9 @@
 #include <time.h>
 
 #include "base/utf8.h"
+#include "text/syntax_errors.h"
 
-enum { TIME_LIMIT_SECONDS = 3, MAX_ERRORS = 2000, QUOTED_BYTES = 120 };
+enum { TIME_LIMIT_SECONDS = 3, NAME_BYTES = 120 };
 
 typedef struct {
     Str kind;
@@ -30,10 +31,6 @@ static const char *read_text(void *text, uint32_t offset, TSPoint point, uint32_
     Str rest = str_from(*(const Str *)text, offset);
     *len = (uint32_t)rest.len;
     return rest.ptr;
-}
-
-static Str node_text(TSNode node, Str text) {
-    return str_slice(text, ts_node_start_byte(node), ts_node_end_byte(node));
 }
 
 static TSNode name_in_declarator(TSNode node) {
@@ -74,11 +71,11 @@ static int by_position(const void *left, const void *right) {
     return order ? order : COMPARE(str_is(a->kind, "variable"), str_is(b->kind, "variable"));
 }
 
-static Definitions find_definitions(const TSQuery *query, TSNode root, clock_t *deadline) {
+static Definitions find_definitions(const TSQuery *query, TSNode root,
+                                    const TSQueryCursorOptions *options) {
     Definitions found = {0};
     TSQueryCursor *cursor = ts_query_cursor_new();
-    TSQueryCursorOptions options = {deadline, query_overdue};
-    ts_query_cursor_exec_with_options(cursor, query, root, &options);
+    ts_query_cursor_exec_with_options(cursor, query, root, options);
     for (TSQueryMatch match; ts_query_cursor_next_match(cursor, &match);)
         array_push(&found, definition_of(query, match));
     ts_query_cursor_delete(cursor);
@@ -96,7 +93,9 @@ static Json *describe_definitions(const Definitions *found, Str text) {
         if (open.len && ts_node_eq(array_last(&open)->name, definition->name)) continue;
         if (open.len && ts_node_eq(array_last(&open)->node, definition->node)) open.len--;
         TSPoint end = ts_node_end_point(definition->node);
-        Str name = utf8_prefix(node_text(definition->name, text), QUOTED_BYTES);
+        Str name = utf8_prefix(str_slice(text, ts_node_start_byte(definition->name),
+                                         ts_node_end_byte(definition->name)),
+                               NAME_BYTES);
         json_push(list, JSON({"kind", json_bytes(definition->kind)}, {"name", json_bytes(name)},
                              {"line", json_int(ts_node_start_point(definition->name).row)},
                              {"start", json_int(ts_node_start_point(definition->node).row)},
@@ -108,52 +107,9 @@ static Json *describe_definitions(const Definitions *found, Str text) {
     return list;
 }
 
-static Json *describe_error(TSNode node, Str text) {
-    TSPoint point = ts_node_start_point(node);
-    Str line = str_slice(text, ts_node_start_byte(node) - point.column,
-                         ts_node_start_byte(node) + QUOTED_BYTES);
-    Str start = utf8_prefix(str_trim(str_first_line(node_text(node, text))), QUOTED_BYTES / 3);
-    char *message = ts_node_is_missing(node) ? text_format("missing `%s`", ts_node_type(node))
-                                             : text_format("cannot parse `%.*s`", STR_ARG(start));
-    Json *error =
-        JSON({"line", json_int(point.row)}, {"message", json_str(message)},
-             {"source", json_bytes(utf8_prefix(str_trim(str_first_line(line)), QUOTED_BYTES))});
-    free(message);
-    return error;
-}
-
-/* By cursor, since a tree can be too deep for recursion. A missing token that the grammar hides,
- * such as Python's newline, shows only as a node with an error that none of its children has. */
-static Json *describe_errors(TSNode root, Str text) {
-    Json *list = json_list();
-    TSTreeCursor cursor = ts_tree_cursor_new(root);
-    bool explained = true;
-    for (size_t count = 0; count < MAX_ERRORS;) {
-        TSNode node = ts_tree_cursor_current_node(&cursor);
-        bool faulty = ts_node_is_error(node) || ts_node_is_missing(node);
-        if (faulty) {
-            json_push(list, describe_error(node, text));
-            count++;
-        }
-        if (ts_node_has_error(node)) {
-            explained = faulty;
-            if (ts_tree_cursor_goto_first_child(&cursor)) continue;
-        }
-        bool more = true;
-        while (more && !ts_tree_cursor_goto_next_sibling(&cursor)) {
-            more = ts_tree_cursor_goto_parent(&cursor);
-            if (!explained)
-                json_push(list, describe_error(ts_tree_cursor_current_node(&cursor), text));
-            explained = true;
-        }
-        if (!more) break;
-    }
-    ts_tree_cursor_delete(&cursor);
-    return list;
-}
-
 Json *syntax_analyse(const Language *language, Str text, Error *err) {
-    const TSQuery *query = language_definitions(language);
+    const TSQuery *definitions = language_query(language, QUERY_DEFINITIONS);
+    const TSQuery *layout = language_query(language, QUERY_LAYOUT);
     clock_t deadline = clock() + (clock_t)TIME_LIMIT_SECONDS * CLOCKS_PER_SEC;
     TSParser *parser = ts_parser_new();
     ts_parser_set_language(parser, language->grammar());
@@ -163,14 +119,17 @@ Json *syntax_analyse(const Language *language, Str text, Error *err) {
     ts_parser_delete(parser);
 
     Json *result = NULL;
-    Definitions found = {0};
-    if (tree) found = find_definitions(query, ts_tree_root_node(tree), &deadline);
-    if (!tree || past(&deadline))
-        error_set(err, ERR_FAILED, "parsing took more than %d seconds", TIME_LIMIT_SECONDS);
-    else
+    if (tree) {
+        TSNode root = ts_tree_root_node(tree);
+        TSQueryCursorOptions options = {&deadline, query_overdue};
+        Definitions found = find_definitions(definitions, root, &options);
         result = JSON({"definitions", describe_definitions(&found, text)},
-                      {"errors", describe_errors(ts_tree_root_node(tree), text)});
-    array_clear(&found);
-    ts_tree_delete(tree);
-    return result;
+                      {"errors", syntax_errors(root, text, layout, &options)});
+        array_clear(&found);
+        ts_tree_delete(tree);
+    }
+    if (result && !past(&deadline)) return result;
+    json_free(result);
+    error_set(err, ERR_FAILED, "parsing took more than %d seconds", TIME_LIMIT_SECONDS);
+    return NULL;
 }

@@ -7,7 +7,7 @@
 
 enum { SYNTAX_MAX_BYTES = 2 << 20 }; /* A tree can take 50 times the memory of its text. */
 
-/* Returns, in order of position and with lines from 0 and `end` exclusive:
+/* Returns, with lines from 0 and `end` exclusive:
  * {"definitions": [{"kind", "name", "line", "start", "end", "depth"}],   `line` holds the name
  *  "errors": [{"line", "message", "source"}]} */
 Json *syntax_analyse(const Language *language, Str text, Error *err);

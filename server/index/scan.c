@@ -55,7 +55,8 @@ static int find(const Scan *scan, Str text, size_t from, Span *found) {
 }
 
 static void add_hit(const Scan *scan, const char *path, size_t number, Str line, size_t column) {
-    Buf *out = &scan->result->hits;
+    Buf *out = &scan->result->shown;
+    scan->result->shown_count++;
     buf_addf(out, "%s:%zu: ", path, number);
     if (line.len > SHOWN_BYTES && column > BYTES_BEFORE_MATCH) {
         buf_add_text(out, "…");
@@ -67,7 +68,7 @@ static void add_hit(const Scan *scan, const char *path, size_t number, Str line,
 
 static void scan_text(const Scan *scan, const char *path, Str text) {
     ScanResult *result = scan->result;
-    size_t from = 0, number = 1, hits = 0, unlisted = 0;
+    size_t from = 0, number = 1, hits = 0;
     int status = NO_MATCH;
     for (Span found; from < text.len && (status = find(scan, text, from, &found)) == 0;) {
         size_t start = found.start;
@@ -80,15 +81,12 @@ static void scan_text(const Scan *scan, const char *path, Str text) {
         size_t column = found.start - start;
         bool hit =
             scan->spans_lines || found.end <= start + line.len || find(scan, line, 0, &found) == 0;
-        if (hit && result->hit_count + ++hits <= scan->query.max_hits)
+        if (hit && hits++ < scan->query.max_per_file && result->shown_count < scan->query.max_hits)
             add_hit(scan, path, number, line, column);
-        else
-            unlisted += hit;
         number++;
     }
     result->hit_count += hits;
-    result->file_count += hits > 0;
-    if (unlisted) array_push(&result->unlisted, text_format("%s (%zu)", path, unlisted));
+    if (hits) array_push(&result->files, (ScanFile){path, hits});
     if (status < NO_MATCH)
         array_push(&result->skipped, text_format("%s: %s; simplify the pattern", path,
                                                  describe(status, (char[128]){0})));
@@ -123,7 +121,7 @@ bool scan_files(const Overlay *overlay, const Texts *paths, ScanQuery query, con
 }
 
 void scan_result_clear(ScanResult *result) {
-    buf_clear(&result->hits);
-    texts_clear(&result->unlisted);
+    buf_clear(&result->shown);
+    array_clear(&result->files);
     texts_clear(&result->skipped);
 }

@@ -6,14 +6,19 @@
 typedef struct {
     Str pattern;
     bool regex;
-    size_t max_hits;
+    size_t max_hits, max_per_file; /* Of those shown. All are counted. */
 } ScanQuery;
 
 typedef struct {
-    Buf hits; /* "path:line: text", each cut to a window around the match. */
-    size_t hit_count, file_count;
-    Texts unlisted; /* "path (count)" for files with hits beyond `max_hits`. */
-    Texts skipped;  /* Why some files could not be searched. */
+    const char *path; /* One of those given. */
+    size_t hits;
+} ScanFile;
+
+typedef struct {
+    Buf shown; /* "path:line: text", each cut to a window around the match. */
+    size_t shown_count, hit_count;
+    Array(ScanFile) files; /* Those with hits. */
+    Texts skipped;         /* Why some files could not be searched. */
 } ScanResult;
 
 /* Binary files and links are passed over. A match never spans lines, unless the pattern has a line

@@ -2,11 +2,11 @@
 #include "index/outline.h"
 #include "index/parser.h"
 #include "io/job.h"
-#include "io/path.h"
 #include "text/encoding.h"
+#include "tools/missing.h"
 #include "tools/tool.h"
 
-enum { WHOLE_LINES = 500, HEAD_LINES = 40, OUTLINE_BYTES = 12000, LISTED = 200, SUGGESTED = 5 };
+enum { WHOLE_LINES = 500, HEAD_LINES = 15, OUTLINE_BYTES = 12000, LISTED = 200 };
 
 typedef struct {
     ToolOp tool;
@@ -39,18 +39,6 @@ static void list_folder(Read *read) {
     texts_clear(&paths);
 }
 
-static void explain_missing(Read *read) {
-    ToolUse *use = read->tool.use;
-    error_set(&use->err, ERR_FAILED, "%s does not exist", use->path);
-    Texts paths = overlay_files(&read->view, "", &read->tool.op);
-    size_t found = 0;
-    EACH (path, &paths)
-        if (text_eq(path_name(*path), path_name(use->path)) && found++ < SUGGESTED)
-            error_set(&use->err, ERR_FAILED, "%s%s %s", use->err.text,
-                      found > 1 ? "," : "; files of that name:", *path);
-    texts_clear(&paths);
-}
-
 static void load(Op *op) {
     Read *read = (Read *)op;
     ToolUse *use = read->tool.use;
@@ -62,7 +50,9 @@ static void load(Op *op) {
     Str bytes = buf_str(&read->file.bytes);
     read->encoding = encoding_detect(bytes);
     if (!read->file.mode) {
-        explain_missing(read);
+        Texts files = overlay_files(&read->view, "", op);
+        missing_explain(use->path, &files, &use->err);
+        texts_clear(&files);
     } else if (S_ISLNK(read->file.mode)) {
         buf_addf(&use->text, "[a link to %.*s]\n", STR_ARG(bytes));
     } else if (read->encoding == ENCODING_BINARY) {

@@ -1,8 +1,11 @@
 #include "index/scan.h"
 #include "io/job.h"
+#include "text/glob.h"
+#include "text/language.h"
+#include "tools/missing.h"
 #include "tools/tool.h"
 
-enum { MAX_HITS = 100, NAMED_FILES = 20 };
+enum { MAX_HITS = 100, SAMPLED_HITS = 50, SAMPLED_FILES = 25, NAMED_FILES = 8 };
 
 typedef struct {
     ToolOp tool;
@@ -24,54 +27,81 @@ static void drop_guarded(const ToolUse *use, Texts *paths) {
     paths->len = kept;
 }
 
-static void add_list(Buf *out, const Texts *items, const char *separator) {
-    for (size_t i = 0; i < MIN(items->len, NAMED_FILES); i++)
-        buf_addf(out, "%s%s", i ? separator : "", items->items[i]);
-    if (items->len > NAMED_FILES)
-        buf_addf(out, "%sand %zu more", separator, items->len - NAMED_FILES);
-    buf_add_text(out, "]\n");
+/* Code comes before other text, and then the files with the most hits. */
+static int by_promise(const void *left, const void *right) {
+    const ScanFile *a = left, *b = right;
+    int order = COMPARE(!language_for_path(a->path), !language_for_path(b->path));
+    if (!order) order = COMPARE(b->hits, a->hits);
+    return order ? order : strcmp(a->path, b->path);
 }
 
-static void report(ToolUse *use, ScanQuery query, const ScanResult *result, size_t files) {
-    Buf *out = &use->text;
-    buf_add(out, buf_str(&result->hits));
-    if (result->hit_count == 0) {
+/* The first hits by name may all be in one dull folder, so a few are taken from each likely file.
+ */
+static void add_sample(Search *search, ScanQuery query, ScanResult *all) {
+    ToolUse *use = search->tool.use;
+    array_sort(&all->files, by_promise);
+    Texts best = {0};
+    for (size_t i = 0; i < MIN(all->files.len, SAMPLED_FILES); i++)
+        array_push(&best, mem_strdup(all->files.items[i].path));
+    query.max_per_file = MAX(SAMPLED_HITS / MAX(best.len, 1), 1);
+    ScanResult sample = {0};
+    scan_files(&search->view, &best, query, &search->tool.op, &sample, &use->err);
+    buf_add(&use->text, buf_str(&sample.shown));
+    buf_addf(&use->text,
+             "[%zu of %zu hits in %zu file%s; narrow the pattern or the path. The most are in",
+             sample.shown_count, all->hit_count, all->files.len, plural(all->files.len));
+    for (size_t i = 0; i < MIN(best.len, NAMED_FILES); i++)
+        buf_addf(&use->text, "%s %s (%zu)", i ? "," : "", best.items[i], all->files.items[i].hits);
+    buf_add_text(&use->text, "]\n");
+    scan_result_clear(&sample);
+    texts_clear(&best);
+}
+
+static void report(Search *search, ScanQuery query, ScanResult *result, size_t searched) {
+    Buf *out = &search->tool.use->text;
+    if (result->hit_count > result->shown_count) {
+        add_sample(search, query, result);
+    } else if (result->hit_count) {
+        buf_add(out, buf_str(&result->shown));
+    } else {
         bool looks_regular =
             !query.regex && (strpbrk(query.pattern.ptr, "|\\^$") || str_has(query.pattern, ".*"));
-        buf_addf(out, "No matches in %zu file%s.%s\n", files, plural(files),
+        buf_addf(out, "No matches in %zu file%s.%s\n", searched, plural(searched),
                  looks_regular ? " The pattern was taken literally; set `regex` if it is one."
                                : "");
     }
-    if (result->unlisted.len) {
-        buf_addf(out, "[the first %d of %zu hits; narrow the pattern or the path. The rest are in ",
-                 MAX_HITS, result->hit_count);
-        add_list(out, &result->unlisted, ", ");
-    }
-    if (result->skipped.len) {
-        buf_add_text(out, "[not searched: ");
-        add_list(out, &result->skipped, "\n");
-    }
+    for (size_t i = 0; i < MIN(result->skipped.len, NAMED_FILES); i++)
+        buf_addf(out, "[not searched: %s]\n", result->skipped.items[i]);
+    if (result->skipped.len > NAMED_FILES)
+        buf_addf(out, "[and %zu more]\n", result->skipped.len - NAMED_FILES);
 }
 
+/* A name such as `[id].tsx` is a file if there is one, and only otherwise a pattern. */
 static bool list_files(const Search *search, Texts *paths) {
     ToolUse *use = search->tool.use;
+    const Op *op = &search->tool.op;
     if (overlay_is_folder(&search->view, use->path)) {
-        *paths = overlay_files(&search->view, use->path, &search->tool.op);
+        *paths = overlay_files(&search->view, use->path, op);
         return true;
     }
     File file;
     if (!overlay_read(&search->view, use->path, &file, &use->err)) return false;
+    Texts all = file.mode ? (Texts){0} : overlay_files(&search->view, "", op);
     if (file.mode) array_push(paths, mem_strdup(use->path));
+    EACH (path, &all)
+        if (strpbrk(use->path, "*?[") && glob_match_file(str_of(use->path), str_of(*path)))
+            array_push(paths, mem_strdup(*path));
+    if (paths->len == 0) missing_explain(use->path, &all, &use->err);
+    texts_clear(&all);
     file_clear(&file);
-    return paths->len || fail(&use->err, ERR_FAILED,
-                              "%s does not exist; `path` is one file or folder", use->path);
+    return paths->len > 0;
 }
 
 static void scan(Op *op) {
     Search *search = (Search *)op;
     ToolUse *use = search->tool.use;
     ScanQuery query = {json_get_str(use->arguments, "pattern"),
-                       json_get_bool(use->arguments, "regex"), MAX_HITS};
+                       json_get_bool(use->arguments, "regex"), MAX_HITS, MAX_HITS};
     ScanResult result = {0};
     Texts paths = {0};
     if (query.pattern.len == 0) {
@@ -79,7 +109,7 @@ static void scan(Op *op) {
     } else if (list_files(search, &paths)) {
         drop_guarded(use, &paths);
         if (scan_files(&search->view, &paths, query, op, &result, &use->err) && !op_cancelled(op))
-            report(use, query, &result, paths.len);
+            report(search, query, &result, paths.len);
     }
     scan_result_clear(&result);
     texts_clear(&paths);

@@ -82,7 +82,7 @@ typedef struct {
     char *path;
     Str text;
     Json **analysis;
-    bool asked;
+    bool asked, fresh_worker;
     RpcReply reply;
 } Analyse;
 
@@ -93,23 +93,28 @@ static bool failed_before(Str text) {
     return false;
 }
 
+/* A worker that was already running may have died of something else, so a new one gets a try. */
+static bool take_answer(Analyse *analyse) {
+    analyse->asked = false;
+    *analyse->analysis = analyse->reply.result;
+    analyse->reply.result = NULL;
+    if (*analyse->analysis) return true;
+    worker.stopping = true;
+    if (worker.op) op_cancel(worker.op);
+    if (analyse->fresh_worker)
+        worker.failures[worker.failure_count++ % REMEMBERED_FAILURES] = str_hash(analyse->text);
+    return analyse->fresh_worker;
+}
+
 static Step analyse_step(Op *op) {
     Analyse *analyse = (Analyse *)op;
     if (!queue_admits(&worker.users, op)) return OP_WAIT;
-    if (op_cancelled(op)) return OP_DONE;
-    if (analyse->asked) {
-        *analyse->analysis = analyse->reply.result;
-        analyse->reply.result = NULL;
-        if (*analyse->analysis) return OP_DONE;
-        worker.failures[worker.failure_count++ % REMEMBERED_FAILURES] = str_hash(analyse->text);
-        worker.stopping = true;
-        if (worker.op) op_cancel(worker.op);
-        return OP_DONE;
-    }
+    if (op_cancelled(op) || (analyse->asked && take_answer(analyse))) return OP_DONE;
     if (worker.op && worker.stopping) {
         bell_wait(op, &worker.changed, FOREVER);
         return OP_WAIT;
     }
+    analyse->fresh_worker = !worker.op;
     if (!worker.op && !start_worker()) return OP_DONE;
     analyse->asked = true;
     Json *params = JSON({"path", json_str(analyse->path)}, {"text", json_bytes(analyse->text)});

@@ -87,19 +87,20 @@ static size_t token_end(Str text, size_t at) {
 
 /* Comments and trailing commas become spaces, so that an error still names the right line. */
 Json *json_parse_relaxed(Str text, Error *err) {
-    Buf plain = buf_of(text);
-    char *comma = NULL;
-    for (size_t at = 0; at < text.len;) {
-        size_t end = token_end(text, at);
-        char c = text.ptr[at];
-        if (c == '/' && end > at) {
-            for (; at < end; at++)
-                if (text.ptr[at] != '\n') plain.ptr[at] = ' ';
+    Buf plain = {0};
+    size_t comma = 0; /* Where in `plain` the last token is, if that is a comma. */
+    for (size_t at = 0, end; at < text.len; at = end) {
+        end = MAX(token_end(text, at), at + 1);
+        Str token = str_slice(text, at, end);
+        if (token.len > 1 && str_starts(token, "/")) {
+            buf_add_char(&plain, ' ');
+            for (size_t lines = str_count(token, '\n'); lines; lines--) buf_add_char(&plain, '\n');
             continue;
         }
-        if (comma && (c == '}' || c == ']')) *comma = ' ';
-        if (!char_is_space(c)) comma = c == ',' ? plain.ptr + at : NULL;
-        at = MAX(end, at + 1);
+        if (comma && (str_is(token, "}") || str_is(token, "]")))
+            buf_splice(&plain, (Span){comma, comma + 1}, STR(" "));
+        if (str_trim(token).len) comma = str_is(token, ",") ? plain.len : 0;
+        buf_add(&plain, token);
     }
     bool blank = str_trim(buf_str(&plain)).len == 0;
     Json *json = blank ? json_object() : json_parse(buf_str(&plain), err);

@@ -23,32 +23,33 @@ static size_t harmless_redirection(Str rest) {
 
 bool command_split(Str line, Texts *parts) {
     Buf part = {0};
-    bool certain = true;
-    char quote = 0;
+    bool certain = true, single = false, double_quoted = false;
     for (size_t at = 0; at < line.len; at++) {
         char c = line.ptr[at];
-        bool word_start = !part.len || str_ends(buf_str(&part), " ");
-        size_t skipped = quote || !word_start ? 0 : harmless_redirection(str_from(line, at));
-        if (quote == '\'') {
-            quote = c == quote ? '\0' : quote;
+        bool bare = !single && !double_quoted;
+        bool word_start = bare && (!part.len || str_ends(buf_str(&part), " "));
+        size_t skipped = word_start ? harmless_redirection(str_from(line, at)) : 0;
+        if (single) {
+            single = c != '\'';
             buf_add_char(&part, c);
         } else if (c == '\\') {
             buf_add(&part, str_slice(line, at, at + 2));
             at++;
         } else if (skipped) {
             at += skipped - 1;
-        } else if (is_one_of(c, quote ? "$`" : "$`()<>{}") || (!quote && word_start && c == '#')) {
+        } else if (is_one_of(c, bare ? "$`()<>{}" : "$`") || (word_start && c == '#')) {
             certain = false;
             end_part(&part, parts);
-        } else if (!quote && is_one_of(c, ";&|\n")) {
+        } else if (bare && is_one_of(c, ";&|\n")) {
             end_part(&part, parts);
-        } else if (!quote && is_one_of(c, " \t")) {
+        } else if (bare && is_one_of(c, " \t")) {
             if (!word_start) buf_add_char(&part, ' ');
         } else {
-            if (c == quote || (!quote && is_one_of(c, "'\""))) quote = quote ? '\0' : c;
+            single = bare && c == '\'';
+            double_quoted ^= c == '"';
             buf_add_char(&part, c);
         }
     }
     end_part(&part, parts);
-    return certain && !quote;
+    return certain && !single && !double_quoted;
 }

@@ -12,9 +12,9 @@ enum {
 
 typedef struct Setting {
     const char *name; /* "*" stands for any name, and for each item of a list. */
-    unsigned types;
     const struct Setting *members;
     const char *choices;
+    unsigned types;
     bool required, may_be_zero;
     bool inert; /* Part of the settings format, but not acted on. */
 } Setting;
@@ -40,25 +40,25 @@ static const Setting price[] = {
 
 static const Setting model[] = {
     {"window", .types = NUMBER},
-    {"price", OBJECT, .members = price},
+    {"price", .types = OBJECT, .members = price},
     {0},
 };
 
 static const Setting names[] = {{"*", .types = STRING}, {0}};
 
 static const Setting roles[] = {
-    {"main", STRING | LIST, .members = names},
-    {"fast", STRING | LIST, names, .inert = true},
-    {"explore", STRING | LIST, names, .inert = true},
-    {"oracle", STRING | LIST, names, .inert = true},
-    {"review", STRING | LIST, names, .inert = true},
-    {"decide", STRING | LIST, names, .inert = true},
-    {"complete", STRING | LIST, names, .inert = true},
+    {"main", .types = STRING | LIST, .members = names},
+    {"fast", .types = STRING | LIST, .members = names, .inert = true},
+    {"explore", .types = STRING | LIST, .members = names, .inert = true},
+    {"oracle", .types = STRING | LIST, .members = names, .inert = true},
+    {"review", .types = STRING | LIST, .members = names, .inert = true},
+    {"decide", .types = STRING | LIST, .members = names, .inert = true},
+    {"complete", .types = STRING | LIST, .members = names, .inert = true},
     {0},
 };
 
 static const Setting rule[] = {
-    {"action", STRING, .choices = "allow, ask, deny", .required = true},
+    {"action", .types = STRING, .choices = "allow, ask, deny", .required = true},
     {"tool", .types = STRING},
     {"command", .types = STRING},
     {"path", .types = STRING},
@@ -76,15 +76,15 @@ static const Setting limits[] = {
 
 static const Setting top[] = {
     {"$schema", .types = STRING},
-    {"providers", OBJECT, .members = MEMBERS({"*", OBJECT, .members = provider})},
-    {"models", OBJECT, .members = MEMBERS({"*", OBJECT, .members = model})},
-    {"roles", OBJECT, .members = roles},
-    {"apply", STRING, .choices = "review, auto"},
-    {"sandbox", STRING, .choices = "auto, off"},
-    {"permissions", LIST, .members = MEMBERS({"*", OBJECT, .members = rule})},
-    {"limits", OBJECT, .members = limits},
-    {"verify", OBJECT, .inert = true},
-    {"mcp", OBJECT, .inert = true},
+    {"providers", .types = OBJECT, .members = MEMBERS({"*", .types = OBJECT, .members = provider})},
+    {"models", .types = OBJECT, .members = MEMBERS({"*", .types = OBJECT, .members = model})},
+    {"roles", .types = OBJECT, .members = roles},
+    {"apply", .types = STRING, .choices = "review, auto"},
+    {"sandbox", .types = STRING, .choices = "auto, off"},
+    {"permissions", .types = LIST, .members = MEMBERS({"*", .types = OBJECT, .members = rule})},
+    {"limits", .types = OBJECT, .members = limits},
+    {"verify", .types = OBJECT, .inert = true},
+    {"mcp", .types = OBJECT, .inert = true},
     {0},
 };
 

@@ -23,8 +23,8 @@ typedef struct {
     Buf instruction, comment;
     Json *diagnostics; /* As in LSP. */
 
-    Buf drafted; /* Set by action_describe() if the edit may be quick: the text that `lines` are now
-                    in. */
+    /* Set by action_describe() if the edit may be quick: the text that `lines` are now in. */
+    Buf drafted;
 } Target;
 
 void target_clear(Target *target);
@@ -33,7 +33,6 @@ void target_clear(Target *target);
 bool action_find_comment(Str text, Span lines, Buf *comment);
 bool action_is_all_comment(Str text, Span lines);
 
-/* Sets what the user and the model are to see. `analysis` is of the target's text, and may be NULL.
- */
+/* Sets what the user and the model are to see. `analysis` is of the target's text, or NULL. */
 bool action_describe(Target *target, const Json *analysis, Draft draft, Buf *shown, Buf *prompt,
                      Error *err);

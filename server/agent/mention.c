@@ -4,6 +4,8 @@
 #include "context/prompts.h"
 #include "text/encoding.h"
 
+enum { MENTION_BYTES = 1024 };
+
 Str mention_parse(Str word, Span *lines) {
     *lines = (Span){0};
     size_t colon = word.len, first, last;
@@ -45,17 +47,27 @@ static bool attach(Buf *prompt, Draft draft, Str word) {
     return found;
 }
 
-/* A path with spaces is written @"like this". Punctuation after a path belongs to the sentence. */
+/* A path with spaces is written @"like this", or @"like this":12. */
+static Buf mentioned(Str rest) {
+    Str quoted = {0};
+    if (str_skip(&rest, "\"")) str_take_until(&rest, '"', &quoted);
+    Buf word = buf_of(quoted);
+    if (quoted.len && !str_starts(rest, ":")) return word;
+    size_t end = 0;
+    while (end < rest.len && !char_is_space(rest.ptr[end])) end++;
+    buf_add(&word, str_slice(rest, 0, end));
+    return word;
+}
+
+/* Punctuation after a path belongs to the sentence. */
 void mention_attach(Buf *prompt, Draft draft, Str text) {
     for (size_t at = 0; str_find(text, STR("@"), at, &at); at++) {
         if (at > 0 && char_is_word(text.ptr[at - 1])) continue;
-        Str rest = str_from(text, at + 1), word = str_slice(rest, 0, 0);
-        if (str_skip(&rest, "\""))
-            str_take_until(&rest, '"', &word);
-        else
-            while (word.len < rest.len && !char_is_space(rest.ptr[word.len])) word.len++;
+        Buf written = mentioned(str_slice(text, at + 1, at + MENTION_BYTES));
+        Str word = buf_str(&written);
         while (word.len && !attach(prompt, draft, word) &&
                strchr(".,;:!?)`'", word.ptr[word.len - 1]))
             word.len--;
+        buf_clear(&written);
     }
 }

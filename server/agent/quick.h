@@ -5,6 +5,5 @@
 #include "agent/action.h"
 #include "model/reply.h"
 
-/* If `reply` is the replacement that was asked for, adds the call that makes it and returns true.
- */
+/* If `reply` is the replacement that was asked for, adds the call for it and returns true. */
 bool quick_adopt_replacement(const Target *target, Reply *reply);

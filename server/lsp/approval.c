@@ -14,12 +14,37 @@ struct Approval {
     RpcReply reply;
 };
 
+static void wait_for_command(Approval *approval) {
+    const Question *question = approval->question;
+    Str start = utf8_prefix(question->subject, HINTED_BYTES);
+    Buf text = {0};
+    buf_addf(&text, "approve or deny %s: ", question->tool);
+    utf8_add_visible(&text, start, false);
+    if (start.len < question->subject.len) buf_add_text(&text, "… (the chat has all of it)");
+    client_message(approval->folder->client, "warning", buf_text(&text));
+    buf_clear(&text);
+    bell_wait(&approval->op, NULL, FOREVER);
+}
+
+static void open_dialog(Approval *approval) {
+    Buf text = {0};
+    buf_addf(&text, "coppice: allow %s? ", approval->question->tool);
+    utf8_add_visible(&text, approval->question->subject, true);
+    Json *choices = json_list_of(JSON({"title", json_str(APPROVE)}));
+    json_push(choices, JSON({"title", json_str(DENY)}));
+    peer_request(&approval->op, &approval->folder->client->peer, "window/showMessageRequest",
+                 JSON({"type", json_int(DIALOG_WARNING)}, {"message", json_bytes(buf_str(&text))},
+                      {"actions", choices}),
+                 0, &approval->reply);
+    buf_clear(&text);
+}
+
 /* A dialog that is dismissed denies. One that fails leaves the question in the chat. */
 static Step approval_step(Op *op) {
     Approval *approval = (Approval *)op;
     if (!op_cancelled(op) && approval->reply.err.code) {
         rpc_reply_clear(&approval->reply);
-        bell_wait(op, NULL, FOREVER);
+        wait_for_command(approval);
         return OP_WAIT;
     }
     if (!op_cancelled(op))
@@ -37,27 +62,10 @@ void approval_start(Op *parent, Folder *folder, const Question *question, Answer
     approval->folder = folder;
     approval->question = question;
     approval->answer = answer;
-
-    Client *client = folder->client;
-    Buf text = {0};
-    if (client->asks_in_dialog) {
-        buf_addf(&text, "coppice: allow %s? ", question->tool);
-        utf8_add_visible(&text, question->subject, true);
-        Json *choices = json_list_of(JSON({"title", json_str(APPROVE)}));
-        json_push(choices, JSON({"title", json_str(DENY)}));
-        peer_request(&approval->op, &client->peer, "window/showMessageRequest",
-                     JSON({"type", json_int(DIALOG_WARNING)},
-                          {"message", json_bytes(buf_str(&text))}, {"actions", choices}),
-                     0, &approval->reply);
-    } else {
-        Str start = utf8_prefix(question->subject, HINTED_BYTES);
-        buf_addf(&text, "approve or deny %s: ", question->tool);
-        utf8_add_visible(&text, start, false);
-        if (start.len < question->subject.len) buf_add_text(&text, "… (the chat has all of it)");
-        client_message(client, "warning", buf_text(&text));
-        bell_wait(&approval->op, NULL, FOREVER);
-    }
-    buf_clear(&text);
+    if (folder->client->asks_in_dialog)
+        open_dialog(approval);
+    else
+        wait_for_command(approval);
 }
 
 const Question *approval_question(const Folder *folder) {

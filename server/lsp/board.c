@@ -166,6 +166,7 @@ void board_start(Folder *folder, const char *home) {
 void board_clear(Folder *folder) {
     draft_files_clear(&folder->board.files);
     mark_sources(folder);
+    announce(folder);
     buf_clear(&folder->board.announced);
 }
 
@@ -177,7 +178,8 @@ const DraftFile *board_file(const Folder *folder, const char *path) {
 
 void board_hunks_at(const Folder *folder, const char *path, Span lines, Texts *numbers) {
     const Document *review = pane_is(&folder->review, path) ? pane_document(&folder->review) : NULL;
-    if (review) listing_hunks_at(buf_str(&review->text), lines.start, numbers);
+    if (review && lines.start <= line_count(buf_str(&review->text)))
+        listing_hunks_at(buf_str(&review->text), lines.start, numbers);
     const DraftFile *file = board_file(folder, path);
     for (int exact = 1; file && exact >= 0 && numbers->len == 0; exact--) {
         EACH (hunk, &file->hunks) {

@@ -12,6 +12,8 @@ Str chat_prompt_of(Str text) {
     for (Str line; str_take_line(&rest, &line);)
         if (str_starts(line, RULE " coppice"))
             return str_slice(text, 0, (size_t)(line.ptr - text.ptr));
+    size_t joined;
+    if (str_find(text, STR(RULE " coppice"), 0, &joined)) return str_slice(text, 0, joined);
     rest = text;
     for (Str line; str_take_line(&rest, &line);)
         if (str_starts(line, RULE) || transcript_starts_with(line))
@@ -72,7 +74,18 @@ void chat_clear_prompt(Folder *folder, Str sent, bool logged) {
     pane_touch(&folder->chat);
 }
 
+void chat_turn_ended(Folder *folder) {
+    if (!session_busy(&folder->session) && last_said(folder) <= folder->prompt.sent_after)
+        buf_clear(&folder->prompt.sent);
+}
+
 void chat_offer_prompt(Folder *folder, Str text) {
+    const Document *chat = pane_document(&folder->chat);
+    Str typed = chat ? str_trim(chat_prompt_of(buf_str(&chat->text))) : STR("");
+    if (typed.len && str_eq(typed, str_trim(buf_str(&folder->prompt.last_offer))) &&
+        !str_eq(typed, str_trim(text)))
+        chat_clear_prompt(folder, typed, false);
+    buf_set(&folder->prompt.last_offer, text);
     buf_set(&folder->prompt.offered, text);
     pane_touch(&folder->chat);
 }

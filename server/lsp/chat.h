@@ -12,6 +12,10 @@ Str chat_prompt_of(Str text);
  * that could not be taken stays where it was typed. */
 void chat_clear_prompt(Folder *folder, Str sent, bool logged);
 
+/* A message that no turn took is no longer to be removed. */
+void chat_turn_ended(Folder *folder);
+
+/* Begins the prompt with `text`, in place of an earlier offer that was not taken up. */
 void chat_offer_prompt(Folder *folder, Str text);
 
 /* Adds Markdown to the thread for the user alone. */

@@ -63,12 +63,19 @@ Json *client_range(const Client *client, Str text, Span bytes) {
         {"end", position_to_json(position_from_offset(text, bytes.end, client->breaks))});
 }
 
-bool range_is_valid(const Json *range) {
-    static const char *const numbers[] = {"start.line", "start.character", "end.line",
-                                          "end.character"};
-    for (size_t i = 0; i < COUNT(numbers); i++)
-        if (json_get_real(range, numbers[i], -1) < 0) return false;
-    return true;
+bool position_check(const Json *position, Error *err) {
+    return (json_get_real(position, "line", -1) >= 0 &&
+            json_get_real(position, "character", -1) >= 0) ||
+           fail(err, ERR_USAGE,
+                "`position` needs a `line` and a `character`, each a number from 0");
+}
+
+bool range_check(const Json *range, Error *err) {
+    return (position_check(json_get(range, "start"), err) &&
+            position_check(json_get(range, "end"), err)) ||
+           fail(
+               err, ERR_USAGE,
+               "`range` needs a `start` and an `end`, each with a `line` and a `character` from 0");
 }
 
 size_t client_offset(const Client *client, Str text, const Json *position) {

@@ -11,8 +11,7 @@ typedef struct {
     Documents documents;
     Json *capabilities;
 
-    /* Editors advertise these wrongly in both directions, so they are known by the editor's name.
-     */
+    /* Editors advertise these wrongly in both directions, so their names decide. */
     LineBreaks breaks;
     bool asks_in_dialog; /* It has showMessageRequest, and that does not take the keyboard. */
     bool versions_edits; /* It takes documentChanges. */
@@ -29,9 +28,9 @@ void client_show(Client *client, const char *uri, bool replace_view, const Posit
 void client_publish(Client *client, const char *uri, Json *diagnostics);
 
 Json *position_to_json(Position position);
-Json *range_of_lines(size_t first,
-                     size_t last); /* From the start of one to the start of the other. */
+Json *range_of_lines(size_t first, size_t last); /* To the start of `last`. */
 Json *client_range(const Client *client, Str text, Span bytes);
-bool range_is_valid(const Json *range);
+bool position_check(const Json *position, Error *err);
+bool range_check(const Json *range, Error *err);
 size_t client_offset(const Client *client, Str text, const Json *position);
 Span client_span(const Client *client, Str text, const Json *range);

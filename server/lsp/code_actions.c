@@ -118,8 +118,7 @@ static void offer_fixes(Menu *menu, const Json *diagnostics) {
     size_t count = 0;
     JSON_EACH (diagnostic, diagnostics) {
         if (count++ == MAX_FIXES) return;
-        /* A selection of several lines is the user's choice. Otherwise the fix gets the definition.
-         */
+        /* Unless the user has selected several lines, the fix gets the definition. */
         const Json *range = json_get(menu->params, "range");
         bool chosen = json_get_size(range, "end.line") > json_get_size(range, "start.line") + 1;
         size_t line = json_get_size(diagnostic, "range.start.line");
@@ -178,10 +177,7 @@ static void fill(Menu *menu) {
 }
 
 bool code_actions_list(Server *server, const RpcMessage *request, Error *err) {
-    if (!range_is_valid(json_get(request->params, "range")))
-        return fail(
-            err, ERR_USAGE,
-            "`range` needs a `start` and an `end`, each with a `line` and a `character` from 0");
+    if (!range_check(json_get(request->params, "range"), err)) return false;
     char *path = uri_to_path(json_get_text(request->params, "textDocument.uri"));
     Menu menu = {request->params, &server->client, path, path ? workspace_find(server, path) : NULL,
                  json_list()};

@@ -105,7 +105,7 @@ static Json *complete_command(Folder *folder, const Json *range, bool thread) {
 }
 
 bool completion_start(Server *server, const RpcMessage *request, Error *err) {
-    (void)err;
+    if (!position_check(json_get(request->params, "position"), err)) return false;
     Client *client = &server->client;
     const Document *document =
         documents_by_uri(&client->documents, json_get_text(request->params, "textDocument.uri"));

@@ -33,7 +33,10 @@ static void show(Host *host, const Json *event) {
         peer_notify(&folder->client->peer, "coppice/event", json_copy(event));
     if (str_is(type, "notice"))
         client_message(folder->client, json_get_text(event, "level"), json_get_text(event, "text"));
-    if (str_is(type, "done")) report_done(folder, event);
+    if (str_is(type, "done")) {
+        report_done(folder, event);
+        chat_turn_ended(folder);
+    }
     if (str_is(type, "tool_result") || str_is(type, "notice") || str_is(type, "done"))
         board_touch(folder);
     progress_follow(folder, event);
@@ -59,6 +62,7 @@ static void folder_clear(Op *op) {
     board_clear(folder);
     buf_clear(&folder->prompt.sent);
     buf_clear(&folder->prompt.offered);
+    buf_clear(&folder->prompt.last_offer);
     pane_clear(&folder->chat);
     pane_clear(&folder->review);
     lock_release(&folder->thread_claim);

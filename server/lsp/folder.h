@@ -13,6 +13,7 @@ typedef struct {
     Buf sent;           /* To be removed from the prompt, once the thread has it. */
     int64_t sent_after; /* The last block before it was sent; -1 if it need not be logged. */
     Buf offered;        /* To be put in front of the prompt. */
+    Buf last_offer;
 } ChatPrompt;
 
 typedef struct {
@@ -29,6 +30,7 @@ typedef struct Folder {
     Client *client;
     Project project;
     Session session;
+    bool guessed;       /* From a file outside the editor's folders. */
     bool thread_chosen; /* By the user, so that a later one from elsewhere does not replace it. */
     Lock thread_claim;  /* Keeps a second editor from resuming the same thread by itself. */
     Lock pane_claim;

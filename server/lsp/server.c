@@ -6,15 +6,18 @@
 #include "lsp/code_actions.h"
 #include "lsp/commands.h"
 #include "lsp/completion.h"
+#include "lsp/field.h"
 #include "lsp/progress.h"
 #include "lsp/sync.h"
 #include "lsp/workspace.h"
 
 enum { SYNC_INCREMENTAL = 2 };
+#define URI "textDocument.uri"
+#define VERSION "textDocument.version"
 
 static Json *capabilities(void) {
     Json *sync = JSON({"openClose", json_bool(true)}, {"change", json_int(SYNC_INCREMENTAL)},
-                      {"save", JSON({"includeText", json_bool(true)})});
+                      {"save", json_bool(true)});
     Json *triggers = json_list_of(json_str("@"));
     json_push(triggers, json_str("/"));
     Json *folders = JSON({"supported", json_bool(true)}, {"changeNotifications", json_bool(true)});
@@ -60,40 +63,44 @@ static bool cancel_progress(Server *server, const Json *params, Error *err) {
     return true;
 }
 
-typedef struct {
-    const char *path;
-    JsonType type;
-} Need;
-
 /* A request's handler responds unless it fails. */
 typedef struct {
     const char *name;
     bool (*request)(Server *server, const RpcMessage *request, Error *err);
     bool (*notification)(Server *server, const Json *params, Error *err);
-    Need needs[3];
+    Field fields[6];
 } Method;
 
-#define DOCUMENT                                                                                   \
-    { "textDocument.uri", JSON_STRING }
-
 static const Method methods[] = {
-    {"initialize", initialize, .needs = {{"", JSON_OBJECT}}},
+    {"initialize", initialize,
+     .fields = {{"", JSON_OBJECT},
+                {"capabilities", JSON_OBJECT, true},
+                {"workspaceFolders", JSON_LIST, true},
+                {"rootUri", JSON_STRING, true}}},
     {"shutdown", .request = shut_down},
-    {"textDocument/codeAction", code_actions_list, .needs = {DOCUMENT, {"range", JSON_OBJECT}}},
-    {"textDocument/completion", completion_start, .needs = {DOCUMENT, {"position", JSON_OBJECT}}},
-    {"workspace/executeCommand", command_execute, .needs = {{"command", JSON_STRING}}},
+    {"textDocument/codeAction", code_actions_list,
+     .fields = {{URI, JSON_STRING},
+                {"context.diagnostics", JSON_LIST, true},
+                {"context.only", JSON_LIST, true}}},
+    {"textDocument/completion", completion_start, .fields = {{URI, JSON_STRING}}},
+    {"workspace/executeCommand", command_execute,
+     .fields = {{"command", JSON_STRING}, {"arguments", JSON_LIST, true}}},
     {"initialized", .notification = initialized},
     {"$/cancelRequest", .notification = completion_cancel},
     {"window/workDoneProgress/cancel", .notification = cancel_progress},
-    {"textDocument/didOpen", NULL, sync_open, {DOCUMENT, {"textDocument.text", JSON_STRING}}},
-    {"textDocument/didChange", NULL, sync_change, {DOCUMENT, {"contentChanges", JSON_LIST}}},
-    {"textDocument/didSave", NULL, sync_save, {DOCUMENT}},
-    {"textDocument/didClose", NULL, sync_close, {DOCUMENT}},
+    {"textDocument/didOpen", .notification = sync_open,
+     .fields = {{URI, JSON_STRING},
+                {"textDocument.text", JSON_STRING},
+                {VERSION, JSON_NUMBER, true}}},
+    {"textDocument/didChange", .notification = sync_change,
+     .fields = {{URI, JSON_STRING}, {"contentChanges", JSON_LIST}, {VERSION, JSON_NUMBER, true}}},
+    {"textDocument/didSave", .notification = sync_save, .fields = {{URI, JSON_STRING}}},
+    {"textDocument/didClose", .notification = sync_close, .fields = {{URI, JSON_STRING}}},
     {"workspace/didChangeConfiguration", .notification = workspace_change_settings},
-    {"workspace/didChangeWorkspaceFolders",
-     NULL,
-     workspace_change_folders,
-     {{"event", JSON_OBJECT}}},
+    {"workspace/didChangeWorkspaceFolders", .notification = workspace_change_folders,
+     .fields = {{"event", JSON_OBJECT},
+                {"event.added", JSON_LIST, true},
+                {"event.removed", JSON_LIST, true}}},
 };
 
 static const Method *method_for(const RpcMessage *message) {
@@ -101,17 +108,6 @@ static const Method *method_for(const RpcMessage *message) {
         if (text_eq(method->name, message->method) && !message->id == !method->request)
             return method;
     return NULL;
-}
-
-static bool check_needs(const Method *method, const Json *params, Error *err) {
-    for (const Need *need = method->needs; need->path; need++) {
-        JsonType type = json_type(json_get(params, need->path));
-        if (type != need->type)
-            return fail(err, ERR_USAGE, "`%s` must be %s, and is %s",
-                        need->path[0] ? need->path : "params", json_type_name(need->type),
-                        type == JSON_NULL ? "missing" : json_type_name(type));
-    }
-    return true;
 }
 
 /* 0 if the message may be handled in this state. */
@@ -135,8 +131,9 @@ static RpcCode check_state(const Server *server, const Method *method, const cha
 static void on_message(void *context, const RpcMessage *message) {
     Server *server = context;
     Peer *peer = &server->client.peer;
-    if (op_cancelled(&server->op)) return;
+    if (op_cancelled(&server->op) || server->state == SERVER_EXITING) return;
     if (text_eq(message->method, "exit")) {
+        server->state = SERVER_EXITING;
         peer_close(peer);
         return;
     }
@@ -146,7 +143,7 @@ static void on_message(void *context, const RpcMessage *message) {
     if (refusal && message->id) peer_respond_error(peer, message->id, refusal, err.text);
     if (refusal || !method) return;
 
-    bool fits = check_needs(method, message->params, &err);
+    bool fits = fields_check(method->fields, message->params, &err);
     if (fits && (message->id ? method->request(server, message, &err)
                              : method->notification(server, message->params, &err)))
         return;
@@ -167,6 +164,7 @@ static void server_clear(Op *op) {
     Server *server = (Server *)op;
     array_clear(&server->folders);
     array_clear(&server->completions);
+    json_free(server->options);
     json_free(server->settings);
     client_clear(&server->client);
 }

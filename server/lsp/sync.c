@@ -1,5 +1,6 @@
 #include "lsp/sync.h"
 
+#include "lsp/chat.h"
 #include "lsp/uri.h"
 #include "lsp/workspace.h"
 
@@ -7,17 +8,19 @@ static void tell_folders(Server *server, const char *path) {
     EACH (folder, &server->folders) folder_document_changed(*folder, path);
 }
 
-/* A pane changes by our own doing, which says nothing of where the user is. */
 static void changed(Server *server, Document *document) {
     documents_touch(&server->client.documents, document);
     tell_folders(server, document->path);
-    Folder *folder = workspace_find(server, document->path);
-    if (folder && !folder_owns_pane(folder, document->path)) server->active = folder;
 }
 
-static void set_text(Document *document, const Json *holder) {
-    buf_clear(&document->text);
-    document->text = json_get_bytes(holder, "text");
+/* Outside the chat's prompt a pane changes by our own doing, which says nothing of where the user
+ * is. */
+static void follow_user(Server *server, const Document *document, size_t offset) {
+    Folder *folder = workspace_find(server, document->path);
+    if (!folder || pane_is(&folder->review, document->path)) return;
+    if (!pane_is(&folder->chat, document->path) ||
+        offset < chat_prompt_of(buf_str(&document->text)).len)
+        server->active = folder;
 }
 
 static Document *document_of(Server *server, const Json *params) {
@@ -32,19 +35,27 @@ bool sync_open(Server *server, const Json *params, Error *err) {
     if (!path) return true;
     Document *document = documents_open(&server->client.documents, uri, path);
     document->version = json_get_int(params, "textDocument.version", 0);
-    set_text(document, json_get(params, "textDocument"));
+    document->text = json_get_bytes(params, "textDocument.text");
+    follow_user(server, document, 0);
     changed(server, document);
     free(path);
     return true;
 }
 
+static bool check_unopened(const char *uri, Error *err) {
+    char *path = uri_to_path(uri);
+    bool ok = !path || fail(err, ERR_USAGE, "%s is not open; reopen the file", path);
+    free(path);
+    return ok;
+}
+
 bool sync_change(Server *server, const Json *params, Error *err) {
     Document *document = document_of(server, params);
-    if (!document) return true;
+    if (!document) return check_unopened(json_get_text(params, "textDocument.uri"), err);
     const Json *changes = json_get(params, "contentChanges");
     JSON_EACH (change, changes) {
         const Json *range = json_get(change, "range");
-        if (!json_get_text(change, "text") || (range && !range_is_valid(range)))
+        if (!json_get_text(change, "text") || (range && !range_check(range, err)))
             return fail(err, ERR_USAGE,
                         "each change needs a string `text`, and a `range` of numbers from 0; none "
                         "was made, so reopen the file");
@@ -55,6 +66,7 @@ bool sync_change(Server *server, const Json *params, Error *err) {
         Span bytes = range ? client_span(&server->client, buf_str(&document->text), range)
                            : (Span){0, document->text.len};
         buf_splice(&document->text, bytes, buf_str(&text));
+        follow_user(server, document, bytes.start);
         buf_clear(&text);
     }
     document->version = json_get_int(params, "textDocument.version", document->version + 1);
@@ -62,10 +74,10 @@ bool sync_change(Server *server, const Json *params, Error *err) {
     return true;
 }
 
+/* Any `text` is ignored: Helix saves in the background, so it may be older than the last change. */
 bool sync_save(Server *server, const Json *params, Error *err) {
     (void)err;
     Document *document = document_of(server, params);
-    if (document && json_get_text(params, "text")) set_text(document, params);
     if (document) changed(server, document);
     return true;
 }

@@ -1,63 +1,72 @@
 #include "lsp/target.h"
 
 #include "agent/mention.h"
+#include "base/utf8.h"
 #include "io/path.h"
 #include "lsp/uri.h"
 #include "lsp/workspace.h"
 #include "text/encoding.h"
 #include "text/lines.h"
 
+enum { PATH_BYTES = 1024 };
+
 Span target_lines(Str text, Span bytes) {
     return (Span){line_of_offset(text, bytes.start),
                   line_of_offset(text, bytes.end - (span_len(bytes) > 0)) + 1};
 }
 
-/* "path:12-20 and then words". The path may hold spaces, so it is the lines that end it. */
-static Str parse_words(Str words, Target *target) {
-    words = str_trim(words);
-    for (size_t end = 1; end <= words.len; end++) {
-        if (end < words.len && !char_is_space(words.ptr[end])) continue;
-        Str path = mention_parse(str_slice(words, 0, end), &target->lines);
-        if (!target->lines.end) continue;
-        buf_add(&target->instruction, str_trim(str_from(words, end)));
-        return path;
-    }
-    return words;
+static bool is_file(const Server *server, const char *path) {
+    return path && (documents_by_path(&server->client.documents, path) || path_exists("", path)) &&
+           !path_is_folder(path);
 }
 
-static char *parse_place(Server *server, const Json *arguments, Target *target, Error *err) {
-    const Json *first = json_item(arguments, 0);
-    if (json_type(first) == JSON_OBJECT) {
-        char *path = uri_to_path(json_get_text(first, "uri"));
-        const Json *range = json_get(first, "range");
-        buf_add(&target->instruction, str_trim(json_get_str(first, "instruction")));
-        target->diagnostics = json_copy(json_get(first, "diagnostics"));
-        if (path && (!range || range_is_valid(range))) return path;
-        error_set(err, ERR_USAGE,
-                  path ? "`range` must be an LSP range"
-                       : "`uri` must name a file; save the buffer first");
+/* "path:12-20 and then words". A path may hold spaces, so it is the fewest words that name a file.
+ * If none do, the first is the one to complain of. */
+static char *parse_words(const Server *server, const Folder *base, Str words, Target *target) {
+    char *path = NULL;
+    for (size_t end = 1; end <= MIN(words.len, PATH_BYTES) && !is_file(server, path); end++) {
+        if (end < words.len && !char_is_space(words.ptr[end])) continue;
+        Span lines;
+        char *longer = workspace_typed_path(base, mention_parse(str_slice(words, 0, end), &lines));
+        if (path && !is_file(server, longer)) {
+            free(longer);
+            continue;
+        }
         free(path);
-        return NULL;
+        path = longer;
+        target->lines = lines;
+        buf_set(&target->instruction, str_trim(str_from(words, end)));
     }
+    return path;
+}
+
+static char *parse_object(const Json *object, Target *target, Error *err) {
+    const Json *range = json_get(object, "range");
+    if (range && !range_check(range, err)) return NULL;
+    buf_add(&target->instruction, str_trim(json_get_str(object, "instruction")));
+    target->diagnostics = json_copy(json_get(object, "diagnostics"));
+    char *path = uri_to_path(json_get_text(object, "uri"));
+    if (!path) error_set(err, ERR_USAGE, "`uri` must name a file; save the buffer first");
+    return path;
+}
+
+static char *parse_place(Server *server, const Folder *base, const Json *arguments, Target *target,
+                         Error *err) {
+    const Json *first = json_item(arguments, 0),
+               *last = json_item(arguments, json_count(arguments) - 1);
+    if (json_type(first) == JSON_OBJECT) return parse_object(first, target, err);
     Str name = json_get_str(first, "");
     size_t line = json_get_size(json_item(arguments, 1), "");
-    if (line) {
+    char *path = NULL;
+    if (first == last) {
+        path = parse_words(server, base, str_trim(name), target);
+    } else if (line) {
         target->lines = (Span){line - 1, MAX(line, json_get_size(json_item(arguments, 2), ""))};
-        buf_add(&target->instruction,
-                json_get_str(json_item(arguments, json_count(arguments) - 1), ""));
-    } else {
-        name = parse_words(name, target);
+        buf_add(&target->instruction, str_trim(json_get_str(last, "")));
+        path = workspace_buffer_path(server, base, name);
     }
-    str_skip(&name, "@");
-    if (name.len == 0) {
-        error_set(err, ERR_USAGE, "say which code, as in src/main.c:10-20");
-        return NULL;
-    }
-    char *written = str_dup(name),
-         *joined = path_join(workspace_enter(server, NULL, err)->project.root, written);
-    char *path = path_resolve(joined, err);
-    free(written);
-    free(joined);
+    if (!path)
+        error_set(err, ERR_USAGE, "say which code, as in src/main.c:10-20; lines count from 1");
     return path;
 }
 
@@ -84,19 +93,23 @@ static void select_range(const Client *client, const Json *range, Target *target
     Lines lines = lines_of(text);
     bool partial = span_len(target->lines) == 1 &&
                    !str_eq(selected, str_trim(lines_slice(&lines, target->lines)));
-    target->widen = partial || selected.len == 0;
-    if (partial && selected.len > 1) buf_add(&target->selected, selected);
+    size_t first_character = 0;
+    if (selected.len) utf8_next(selected, &first_character);
+    bool cursor = first_character == selected.len;
+    target->widen = partial || cursor;
+    if (partial && !cursor) buf_add(&target->selected, selected);
     lines_clear(&lines);
 }
 
-Folder *target_parse(Server *server, const Json *arguments, Target *target, Error *err) {
-    char *path = parse_place(server, arguments, target, err);
+Folder *target_parse(Server *server, const Folder *base, const Json *arguments, Target *target,
+                     Error *err) {
+    char *path = parse_place(server, base, arguments, target, err);
     Folder *folder = path ? workspace_enter(server, path, err) : NULL;
     if (folder) target->path = mem_strdup(folder_relative(folder, path));
     free(path);
     if (folder && !target->path)
         error_set(err, ERR_USAGE, "that works on code, not on coppice's own buffers");
-    if (!target->path || !folder_open(folder, err) || !read_text(folder, target, err)) return NULL;
+    if (!target->path || !read_text(folder, target, err)) return NULL;
 
     const Json *range = json_get(json_item(arguments, 0), "range");
     size_t count = MAX(line_count(buf_str(&target->text)), 1);

@@ -4,8 +4,9 @@
 #include "agent/action.h"
 #include "lsp/server.h"
 
-/* Fills all of `target` but its action, and returns its folder, opened. */
-Folder *target_parse(Server *server, const Json *arguments, Target *target, Error *err);
+/* Fills all of `target` but its action, and returns its folder. A relative path is from `base`. */
+Folder *target_parse(Server *server, const Folder *base, const Json *arguments, Target *target,
+                     Error *err);
 
 /* The lines that a range touches. One that ends at the start of a line does not touch that line. */
 Span target_lines(Str text, Span bytes);

@@ -1,6 +1,7 @@
 #include "lsp/workspace.h"
 
 #include "io/path.h"
+#include "lsp/board.h"
 #include "lsp/uri.h"
 #include "workspace/settings.h"
 #include "workspace/settings_schema.h"
@@ -42,7 +43,7 @@ static Folder *add_folder(Server *server, const char *root) {
 
 static void add_folder_at(Server *server, const char *uri) {
     char *root = uri_to_path(uri);
-    if (root) add_folder(server, root);
+    if (root) add_folder(server, root)->guessed = false;
     free(root);
 }
 
@@ -60,15 +61,20 @@ static void remove_folder_at(Server *server, const char *uri) {
     }
 }
 
+static bool is_empty(const Json *settings) {
+    JsonType type = json_type(settings);
+    return type == JSON_NULL ||
+           ((type == JSON_LIST || type == JSON_OBJECT) && !json_count(settings));
+}
+
 /* Settings that are wrong are refused as a whole, and the ones before them stay. */
 static void take_settings(Server *server, const Json *given) {
     const Json *settings = json_has(given, "coppice") ? json_get(given, "coppice") : given;
-    if (json_type(settings) == JSON_NULL ||
-        (json_type(settings) == JSON_LIST && !json_count(settings)))
-        return;
     Texts warnings = {0};
     Error err;
-    if (settings_validate(settings, "the editor's settings", STR(""), &warnings, &err)) {
+    if (is_empty(settings)) settings = NULL;
+    if (!settings ||
+        settings_validate(settings, "the editor's settings", STR(""), &warnings, &err)) {
         json_free(server->settings);
         server->settings = json_copy(settings);
     } else {
@@ -85,26 +91,32 @@ static void take_settings(Server *server, const Json *given) {
 typedef struct {
     Op op;
     RpcReply reply;
+    bool after_change;
 } Pull;
 
-/* An editor with nothing under `coppice` may still have given its settings when it started us. */
+/* With nothing under `coppice`, the settings are those that the editor started us with. */
 static void pulled(Op *op) {
-    const Json *settings = json_item(((Pull *)op)->reply.result, 0);
-    if (!op_cancelled(op) && json_count(settings)) take_settings((Server *)op->parent, settings);
-    rpc_reply_clear(&((Pull *)op)->reply);
+    Pull *pull = (Pull *)op;
+    Server *server = (Server *)op->parent;
+    const Json *settings = json_item(pull->reply.result, 0);
+    if (!op_cancelled(op) && !pull->reply.err.code && (pull->after_change || !is_empty(settings)))
+        take_settings(server, is_empty(settings) ? server->options : settings);
+    rpc_reply_clear(&pull->reply);
 }
 
-static void pull_settings(Server *server) {
+static void pull_settings(Server *server, bool after_change) {
     static const OpType type = {"pull settings", .clear = pulled};
     if (!client_can(&server->client, "workspace.configuration")) return;
     Pull *pull = op_new(&server->op, &type, sizeof *pull);
+    pull->after_change = after_change;
     peer_request(&pull->op, &server->client.peer, "workspace/configuration",
                  JSON({"items", json_list_of(JSON({"section", json_str("coppice")}))}), PULL_MS,
                  &pull->reply);
 }
 
 void workspace_init(Server *server, const Json *params) {
-    take_settings(server, json_get(params, "initializationOptions"));
+    server->options = json_copy(json_get(params, "initializationOptions"));
+    take_settings(server, server->options);
     JSON_EACH (folder, json_get(params, "workspaceFolders"))
         add_folder_at(server, json_get_text(folder, "uri"));
     if (!server->folders.len) add_folder_at(server, json_get_text(params, "rootUri"));
@@ -112,7 +124,7 @@ void workspace_init(Server *server, const Json *params) {
 
 void workspace_start(Server *server) {
     EACH (folder, &server->folders) start_folder(*folder);
-    pull_settings(server);
+    pull_settings(server, false);
 }
 
 bool workspace_change_folders(Server *server, const Json *params, Error *err) {
@@ -127,10 +139,10 @@ bool workspace_change_folders(Server *server, const Json *params, Error *err) {
 bool workspace_change_settings(Server *server, const Json *params, Error *err) {
     (void)err;
     const Json *settings = json_get(params, "settings");
-    if (settings && (json_count(settings) || json_type(settings) != JSON_OBJECT))
-        take_settings(server, settings);
+    if (is_empty(settings))
+        pull_settings(server, true);
     else
-        pull_settings(server);
+        take_settings(server, settings);
     return true;
 }
 
@@ -146,15 +158,62 @@ Folder *workspace_find(const Server *server, const char *path) {
     return nearest;
 }
 
-Folder *workspace_enter(Server *server, const char *path, Error *err) {
-    if (!path) return server->active ? server->active : add_folder(server, server->default_root);
+static const char *latest_path(const Server *server) {
+    const Document *latest = NULL;
+    EACH (document, &server->client.documents.open)
+        if (!latest || (*document)->revision > latest->revision) latest = *document;
+    return latest ? latest->path : NULL;
+}
+
+/* A folder that was guessed from one loose file does not swallow the repositories below it. */
+static Folder *folder_for(Server *server, const char *path, Error *err) {
     Folder *folder = workspace_find(server, path);
-    if (!folder) {
-        char *parent = path_parent(path), *root = project_find_root(parent, err);
-        if (root) folder = add_folder(server, root);
-        free(parent);
-        free(root);
+    if (folder && (!folder->guessed || !folder_relative(folder, path) || board_file(folder, path)))
+        return folder;
+    char *parent = path_parent(path), *root = project_find_root(parent, folder ? &(Error){0} : err);
+    if (root && (!folder || (folder_relative(folder, root) && path_exists(root, ".git")))) {
+        folder = add_folder(server, root);
+        folder->guessed = true;
     }
+    free(parent);
+    free(root);
+    return folder;
+}
+
+Folder *workspace_enter(Server *server, const char *path, Error *err) {
+    if (!path && server->active) return server->active;
+    if (!path) path = latest_path(server);
+    Folder *folder =
+        path ? folder_for(server, path, err) : add_folder(server, server->default_root);
     if (folder) server->active = folder;
     return folder;
+}
+
+static char *resolve(const Folder *base, Str name) {
+    if (name.len == 0) return NULL;
+    const char *home = getenv("HOME");
+    const char *from = home && str_skip(&name, "~/") ? home : base->project.root;
+    char *written = str_dup(name), *joined = path_join(from, written);
+    char *path = path_resolve(joined, &(Error){0});
+    free(written);
+    free(joined);
+    return path;
+}
+
+char *workspace_typed_path(const Folder *base, Str name) {
+    str_skip(&name, "@");
+    if (name.len > 1 && str_ends(name, "\"") && str_skip(&name, "\"")) name.len--;
+    return resolve(base, name);
+}
+
+char *workspace_buffer_path(const Server *server, const Folder *base, Str name) {
+    char *path = resolve(base, name), *tail = text_format("/%.*s", STR_ARG(name));
+    const Documents *documents = &server->client.documents;
+    const Document *found = path ? documents_by_path(documents, path) : NULL;
+    EACH (document, &documents->open)
+        if (!found && str_ends(str_of((*document)->path), tail)) found = *document;
+    free(tail);
+    if (!found) return path;
+    free(path);
+    return mem_strdup(found->path);
 }

@@ -15,5 +15,11 @@ bool workspace_change_settings(Server *server, const Json *params, Error *err);
 Folder *workspace_find(const Server *server, const char *path);
 
 /* Makes that folder the active one, first adding one for a file outside them all. With no path, it
- * is the one that was active already. */
+ * is the one that was active already, or else that of the latest document. */
 Folder *workspace_enter(Server *server, const char *path, Error *err);
+
+/* Both give an absolute path, or NULL. The first is for a name as the user types it, perhaps as a
+ * mention. The second is for an editor's name for a buffer, which is relative to the editor's own
+ * directory, unknown to us, and so is matched against the open files. */
+char *workspace_typed_path(const Folder *base, Str name);
+char *workspace_buffer_path(const Server *server, const Folder *base, Str name);

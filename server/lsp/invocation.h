@@ -1,0 +1,42 @@
+/* invocation.h: a command being run, and the handlers that the table in commands.c names.
+ *
+ * A handler's arguments have one of the shapes that its row allows. It starts work, and never
+ * waits. */
+#pragma once
+
+#include "lsp/target.h"
+
+typedef struct {
+    Server *server;
+    const char *name;
+    const Json *arguments, *first; /* Without a last one that only names the project. */
+    Folder *folder;                /* Opened. */
+    Target target;                 /* For the commands that take one. */
+    Json *result;
+    Error *err;
+} Invocation;
+
+/* commands.c: runs `/name words` in the same folder. */
+bool run_slash(const Invocation *call, Str name, Str words);
+
+/* run_chat.c */
+bool run_ask(Invocation *call);
+bool run_send(Invocation *call);
+bool run_cancel(Invocation *call);
+bool run_answer(Invocation *call);
+bool run_chat(Invocation *call);
+bool run_new(Invocation *call);
+bool run_resume(Invocation *call);
+bool run_help(Invocation *call);
+bool show_pane(Invocation *call, Pane *pane, const Position *cursor);
+
+/* For an answer that is only text. A client with the extension has its own place for it. */
+bool reveal_chat(Invocation *call);
+
+/* run_review.c */
+bool run_review(Invocation *call);
+bool run_verdict(Invocation *call);
+
+/* run_action.c */
+bool run_action(Invocation *call);
+bool run_outline(Invocation *call);

@@ -1,0 +1,114 @@
+/* The commands that talk to the agent and choose its thread. */
+#include "agent/turn.h"
+#include "lsp/approval.h"
+#include "lsp/chat.h"
+#include "lsp/commands.h"
+#include "lsp/invocation.h"
+
+bool show_pane(Invocation *call, Pane *pane, const Position *cursor) {
+    char *uri = pane_prepare(pane, call->err);
+    if (!uri) return false;
+    const Json *show = json_get(call->first, "show");
+    if (!show || json_get_bool(show, "")) pane_show(pane, uri, cursor);
+    call->result = JSON({"uri", json_str(uri)});
+    free(uri);
+    return true;
+}
+
+bool run_chat(Invocation *call) {
+    return show_pane(call, &call->folder->chat, &(Position){0});
+}
+
+bool reveal_chat(Invocation *call) {
+    Folder *folder = call->folder;
+    return pane_document(&folder->chat) || client_can(folder->client, "experimental.coppice") ||
+           run_chat(call);
+}
+
+/* "/name words" is a command. "/usr/bin is empty" is not. */
+static bool split_slash(Str text, Str *name, Str *words) {
+    if (!str_skip(&text, "/")) return false;
+    size_t end = 0;
+    while (end < text.len && char_is_word(text.ptr[end])) end++;
+    *name = str_slice(text, 0, end);
+    *words = str_trim(str_from(text, end));
+    return end > 0 && (end == text.len || char_is_space(text.ptr[end]));
+}
+
+static bool say(Invocation *call, Str text) {
+    Str name, words;
+    if (split_slash(text, &name, &words)) return run_slash(call, name, words);
+    turn_ask(&call->folder->op, &call->folder->session, (Request){.text = buf_of(text)});
+    pane_touch(&call->folder->chat);
+    return true;
+}
+
+bool run_ask(Invocation *call) {
+    Buf text = json_get_bytes(call->first, "");
+    bool ok = str_trim(buf_str(&text)).len
+                  ? say(call, str_trim(buf_str(&text)))
+                  : fail(call->err, ERR_USAGE, "say what to ask, as one string");
+    buf_clear(&text);
+    return ok;
+}
+
+bool run_send(Invocation *call) {
+    Folder *folder = call->folder;
+    const Document *chat = pane_document(&folder->chat);
+    Str text = chat ? str_trim(chat_prompt_of(buf_str(&chat->text))) : STR(""), name, words;
+    if (text.len == 0)
+        return fail(call->err, ERR_FAILED, "type a request at the top of the chat first");
+    if (session_busy(&folder->session) && str_eq(text, buf_str(&folder->prompt.sent)))
+        return true; /* Twice. */
+    chat_clear_prompt(folder, text, !split_slash(text, &name, &words));
+    if (say(call, text)) return true;
+    chat_clear_prompt(folder, STR(""), false);
+    return false;
+}
+
+bool run_cancel(Invocation *call) {
+    turn_cancel(&call->folder->session);
+    return true;
+}
+
+bool run_answer(Invocation *call) {
+    return approval_answer(call->folder, json_get_text(call->first, ""),
+                           text_eq(call->name, "approve"), call->err);
+}
+
+static bool post(Invocation *call, Buf *markdown) {
+    bool ok = chat_post(call->folder, buf_str(markdown), call->err) && reveal_chat(call);
+    buf_clear(markdown);
+    return ok;
+}
+
+bool run_new(Invocation *call) {
+    return folder_switch(call->folder, NULL, call->err);
+}
+
+bool run_resume(Invocation *call) {
+    const char *id = json_get_text(call->first, "");
+    if (id) return folder_switch(call->folder, id, call->err);
+    Json *threads = thread_list(call->folder->project.store, call->err);
+    if (!threads) return false;
+    Buf markdown = buf_of(json_count(threads) ? STR("Send `/resume` and a thread's id.\n")
+                                              : STR("There are no threads yet.\n"));
+    JSON_EACH (thread, threads) {
+        buf_add_text(&markdown, "\n- ");
+        thread_describe(&markdown, thread);
+    }
+    json_free(threads);
+    return post(call, &markdown);
+}
+
+bool run_help(Invocation *call) {
+    Buf markdown = {0};
+    Json *descriptions = command_descriptions();
+    JSON_EACH (command, descriptions)
+        if (command_is_slash(json_get_str(command, "name")))
+            buf_addf(&markdown, "- `/%s%s`: %s\n", json_get_text(command, "name"),
+                     json_get_bool(command, "target") ? " PATH:LINES" : "",
+                     json_get_text(command, "help"));
+    json_free(descriptions);
+    return post(call, &markdown);
+}

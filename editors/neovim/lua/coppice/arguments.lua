@@ -1,0 +1,86 @@
+--- Turns the cursor, a range and the words after `:Coppice NAME` into a command's arguments.
+local hunks = require('coppice.hunks')
+local project = require('coppice.project')
+
+---@class coppice.Typed
+---@field buf integer
+---@field words string What follows the name.
+---@field ranged boolean
+---@field first integer The range, or else the cursor's line.
+---@field last integer
+
+local M = {}
+
+---@param first integer From 0.
+---@param last integer Not included.
+---@return lsp.Range
+local function range_of_lines(first, last)
+  return { start = { line = first, character = 0 }, ['end'] = { line = last, character = 0 } }
+end
+
+--- Every source's diagnostics on some lines, counted from 0 and both included.
+---@param buf integer
+---@param first integer
+---@param last integer
+---@return lsp.Diagnostic[]
+function M.diagnostics(buf, first, last)
+  local diagnostics = {}
+  for _, found in ipairs(vim.diagnostic.get(buf)) do
+    if found.source ~= 'coppice' and found.lnum <= last and found.end_lnum >= first then
+      local range = range_of_lines(found.lnum, found.end_lnum)
+      table.insert(diagnostics, { range = range, message = found.message, source = found.source })
+    end
+  end
+  return diagnostics
+end
+
+--- The code that an action is for. With no range, the server takes the enclosing definition.
+---@param typed coppice.Typed
+---@return table
+function M.target(typed)
+  return {
+    uri = vim.uri_from_bufnr(typed.buf),
+    range = range_of_lines(typed.first - 1, typed.ranged and typed.last or typed.first - 1),
+    diagnostics = M.diagnostics(typed.buf, typed.first - 1, typed.last - 1),
+    instruction = typed.words ~= '' and typed.words or nil,
+  }
+end
+
+--- The hunks that are named, else those in the range, else the one at the cursor.
+---@param typed coppice.Typed
+---@return any[]
+function M.hunks(typed)
+  if typed.words ~= '' then
+    return { typed.words }
+  elseif not typed.ranged then
+    return { { uri = vim.uri_from_bufnr(typed.buf), line = typed.first } }
+  end
+  local numbers = {}
+  if vim.b[typed.buf].coppice_pane == 'review' then
+    numbers = require('coppice.review').numbers(typed.first, typed.last)
+  end
+  for _, hunk in ipairs(hunks.in_buffer(typed.buf)) do
+    local line = hunks.line(typed.buf, hunk)
+    if line <= typed.last and line + math.max(hunk.count, 1) > typed.first then
+      table.insert(numbers, hunk.id)
+    end
+  end
+  return vim.tbl_map(function(number)
+    return { hunk = number }
+  end, numbers)
+end
+
+--- The mention that attaches the range to a request, or '' if there is none.
+---@param typed coppice.Typed
+---@return string
+function M.mention(typed)
+  if not typed.ranged or not project.is_file(typed.buf) then
+    return ''
+  end
+  local name, root = vim.api.nvim_buf_get_name(typed.buf), project.root(typed.buf)
+  local path = root and vim.fs.relpath(root, name) or vim.fs.basename(name)
+  local place = ('%s:%d-%d'):format(path, typed.first, typed.last)
+  return place:find('%s') and (' @"%s"'):format(place) or ' @' .. place
+end
+
+return M

@@ -1,0 +1,42 @@
+--- Hands each `coppice/event` to the parts that draw it.
+local approval = require('coppice.approval')
+local hunks = require('coppice.hunks')
+local status = require('coppice.status')
+
+---@class coppice.Event See protocol/events.md, which says which type has which fields.
+---@field type string
+---@field id string
+---@field name string
+---@field subject string
+---@field thread string
+---@field root string
+---@field hunks coppice.Hunk[]
+
+local M = {}
+
+---@param event coppice.Event
+function M.handle(_, event)
+  local before = status.line()
+  if event.type == 'draft' then
+    hunks.update(event.root, event.hunks)
+  elseif event.type == 'approval' then
+    approval.add(event)
+  elseif event.type == 'tool_result' then
+    approval.remove(event.id)
+  end
+  status.follow(event)
+  if status.line() ~= before then
+    vim.cmd.redrawstatus({ bang = true })
+  end
+  vim.api.nvim_exec_autocmds('User', { pattern = 'CoppiceEvent', data = event, modeline = false })
+end
+
+--- Forgets what a server that has gone had said.
+function M.reset()
+  approval.reset()
+  hunks.reset()
+  status.reset()
+  vim.cmd.redrawstatus({ bang = true })
+end
+
+return M

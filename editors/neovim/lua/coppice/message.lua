@@ -1,0 +1,55 @@
+--- Messages that never end in a "Press ENTER" prompt, which would swallow what the user is typing.
+local card = require('coppice.card').new('top')
+
+local CARD_MS = 12000
+local PREFIX = 'coppice: '
+local levels = vim.log.levels
+
+local M = {}
+
+local timer = assert(vim.uv.new_timer())
+
+--- The latest message that was an error, in full, for :checkhealth.
+---@type string?
+M.last_error = nil
+
+---@param text string
+---@param level integer
+local function show(text, level)
+  M.last_error = level == levels.ERROR and text or M.last_error
+  local line, room = PREFIX .. text, math.max(vim.v.echospace, 20)
+  if line:find('\n') or vim.fn.strdisplaywidth(line) > room then
+    line = vim.fn.matchstr(line:match('[^\n]*'), ([[^.*\%%<%dv]]):format(room)) .. '…'
+    card:show({ title = 'coppice', text = text })
+    timer:start(CARD_MS, 0, vim.schedule_wrap(function()
+      card:show(nil)
+    end))
+  end
+  -- Scheduled, or an error shown during a command would abort it with a traceback.
+  vim.schedule(function()
+    vim.cmd.redraw()
+    vim.notify(line, level)
+  end)
+end
+
+---@param text string
+function M.warn(text)
+  show(text, levels.WARN)
+end
+
+---@param text string
+function M.error(text)
+  show(text, levels.ERROR)
+end
+
+--- Handles `window/showMessage`.
+---@param params lsp.ShowMessageParams
+function M.handle(_, params)
+  local text = params.message:gsub('^' .. PREFIX, '')
+  -- An approval has a card of its own.
+  if not vim.startswith(text, 'approve or deny ') then
+    show(text, ({ levels.ERROR, levels.WARN })[params.type] or levels.INFO)
+  end
+end
+
+return M

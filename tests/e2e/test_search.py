@@ -51,9 +51,9 @@ def test_ignore_rules_agree_with_git(project, search):
     project.git("init")
     project.write(".git/info/exclude", "excluded\n")
     names = (
-        "a.log important.log sub/keep.log sub/b.log top sub/top build/x build/important.log sub/build "
-        "docs/a.tmp docs/x/y/a.tmp a.tmp x/gen/f gen a.x c.x #hash space sub/local/f sub/local/kept "
-        "local/f global excluded .hidden/f"
+        "a.log important.log sub/keep.log sub/b.log top sub/top build/x build/important.log "
+        "sub/build docs/a.tmp docs/x/y/a.tmp a.tmp x/gen/f gen a.x c.x #hash space "
+        "sub/local/f sub/local/kept local/f global excluded .hidden/f"
     )
     for name in names.split():
         project.write(name, "needle\n")

@@ -119,9 +119,8 @@ static void start_client(void) {
 /* curl's own low-speed limit fires seconds late. */
 static void on_idle(uv_timer_t *timer) {
     Transfer *transfer = timer->data;
-    if (!transfer->satisfied)
-        error_set(&transfer->result->err, ERR_FAILED, "it sent nothing for %g seconds",
-                  (double)transfer->request.idle_ms / 1000);
+    transfer->result->silent = !transfer->satisfied;
+    if (!transfer->satisfied) error_set(&transfer->result->err, ERR_FAILED, "it fell silent");
     end_transfer(&transfer->op);
 }
 
@@ -178,6 +177,6 @@ void http_post(Op *parent, HttpRequest request, HttpResult *result) {
     curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
     curl_multi_add_handle(client.multi, easy);
-    uv_timer_start(client.timer, on_curl_timer, 0,
-                   0); /* curl may think its last timer still set. */
+    /* curl may think that its last timer is still set. */
+    uv_timer_start(client.timer, on_curl_timer, 0, 0);
 }

@@ -15,8 +15,9 @@ typedef struct {
 
 typedef struct {
     long status;
-    Buf body;  /* Only its beginning, for error messages. */
-    Error err; /* A failure of the connection. An error status is not one. */
+    Buf body;    /* Only its beginning, for error messages. */
+    Error err;   /* A failure of the connection. An error status is not one. */
+    bool silent; /* That failure is that nothing came for `idle_ms`. */
 } HttpResult;
 
 void http_post(Op *parent, HttpRequest request, HttpResult *result);

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "base/utf8.h"
-#include "io/bell.h"
 #include "io/http.h"
 #include "model/dialect.h"
 #include "model/sse.h"
@@ -17,8 +16,10 @@ typedef struct {
     Reply *reply;
     Error *err;
     Buf body;
+    Texts call_ids; /* Those that the thread has used. */
     SseReader events;
     size_t received;
+    bool begun; /* An event has come. */
     HttpResult http;
 } Stream;
 
@@ -56,6 +57,7 @@ static bool on_data(Op *op, Str bytes) {
         error_set(stream->err, ERR_FAILED, "its reply is over %d MB", MAX_STREAM_BYTES >> 20);
     for (Str event;
          !reply->ended && !stream->err->code && sse_next(&stream->events, &bytes, &event);) {
+        stream->begun = true;
         size_t text_len = reply->text.len, reasoning_len = reply->reasoning.len;
         stream->model->dialect->decode(reply, event, stream->err);
         if (reply->reasoning.len > reasoning_len)
@@ -106,6 +108,8 @@ static void explain_status(const Stream *stream, Error *err) {
                  model->base_url);
     else if (status == 429 || status >= 500)
         buf_add_text(&remedy, "; try again shortly, or choose another model");
+    else if (status != 413 && err->code != ERR_OVERFLOW)
+        buf_add_text(&remedy, "; put that right at the provider, or choose another model");
     error_set(err, status == 413 ? ERR_OVERFLOW : err->code, "%s answered HTTP %ld%s (%s)%s",
               model->name, status, status == 200 ? " but no stream" : "", err->text,
               buf_text(&remedy));
@@ -115,15 +119,19 @@ static void explain_status(const Stream *stream, Error *err) {
 static void explain_failure(const Stream *stream, Error *err) {
     const Model *model = stream->model;
     const HttpResult *http = &stream->http;
-    Str body = buf_str(&http->body);
     if (err->code)
-        error_set(err, err->code, "%s failed: %s", model->name, err->text);
+        error_set(err, err->code, "%s failed (%s)%s", model->name, err->text,
+                  err->code == ERR_OVERFLOW ? "" : "; ask again, or choose another model");
+    else if (http->silent)
+        error_set(err, ERR_FAILED,
+                  "%s sent nothing for %g seconds; ask again, or raise providers.%.*s.idle_timeout",
+                  model->name, (double)model->idle_ms / 1000, STR_ARG(model->provider));
     else if (http->status == 0)
         error_set(err, ERR_FAILED,
                   "cannot reach %s at %s (%s); check that the server is running, and "
                   "providers.%.*s.base_url",
                   model->name, model->base_url, http->err.text, STR_ARG(model->provider));
-    else if (http->status != 200 || (!http->err.code && !str_has(body, "data:")))
+    else if (http->status != 200 || (!http->err.code && !stream->begun))
         explain_status(stream, err);
     else
         error_set(err, ERR_FAILED, "the reply from %s broke off (%s); ask again to go on",
@@ -141,17 +149,15 @@ static void set_cost(const Json *price, Usage *usage) {
         1e6;
 }
 
-/* Results are matched to calls by id, so each call needs one of its own, and a name to be sent by.
- */
-static void name_calls(Reply *reply) {
+/* Results are matched to calls by id, and some servers number each reply's calls afresh. So each
+ * call needs an id that the thread has not used, as well as a name to be sent by. */
+static void name_calls(Reply *reply, Texts *used) {
     EACH (call, &reply->calls) {
-        bool usable = call->id[0];
-        for (const ToolCall *earlier = reply->calls.items; earlier < call; earlier++)
-            usable = usable && !text_eq(earlier->id, call->id);
-        if (!usable) {
+        if (!call->id[0] || texts_have(used, call->id)) {
             free(call->id);
             call->id = text_format("call_%" PRIx64 "_%td", uv_hrtime(), call - reply->calls.items);
         }
+        array_push(used, mem_strdup(call->id));
         if (call->name[0]) continue;
         free(call->name);
         call->name = mem_strdup("unnamed");
@@ -166,8 +172,9 @@ static Step stream_step(Op *op) {
     if (!stream->http.err.code && stream->events.line.len == 0) on_data(op, STR("\n\n"));
     if (op_check(op, stream->err) && (stream->err->code || !stream->reply->ended))
         explain_failure(stream, stream->err);
-    name_calls(stream->reply);
+    name_calls(stream->reply, &stream->call_ids);
     set_cost(stream->model->price, &stream->reply->usage);
+    texts_clear(&stream->call_ids);
     buf_clear(&stream->body);
     buf_clear(&stream->http.body);
     sse_clear(&stream->events);
@@ -182,6 +189,8 @@ size_t model_stream(Op *parent, const Model *model, const Prompt *prompt, ModelL
     stream->listener = listener;
     stream->reply = reply;
     stream->err = err;
+    EACH (message, &prompt->messages)
+        if (message->call_id) array_push(&stream->call_ids, mem_strdup(message->call_id));
     Json *body = model->dialect->encode(model, prompt);
     json_print(&stream->body, body);
     json_free(body);

@@ -1,13 +1,24 @@
 /* The Chat Completions API, as OpenAI and the servers that imitate it really speak it. */
 #include "model/dialect.h"
 
-/* Some servers refuse a history that holds broken arguments. */
+enum { NAME_BYTES = 64 };
+
+static Json *encode_name(Str name) {
+    Buf safe = buf_of(str_slice(name, 0, NAME_BYTES));
+    for (size_t i = 0; i < safe.len; i++)
+        if (!char_is_word(safe.ptr[i]) && safe.ptr[i] != '-') safe.ptr[i] = '_';
+    Json *json = json_bytes(buf_str(&safe));
+    buf_clear(&safe);
+    return json;
+}
+
+/* Some servers refuse a history that holds a broken name or broken arguments. */
 static Json *encode_call(const Json *call) {
     Str arguments = json_get_str(call, "arguments");
     Json *parsed = call_arguments_parse(arguments, &(Error){0});
     bool sound = parsed && str_trim(arguments).len;
     json_free(parsed);
-    Json *function = JSON({"name", json_copy(json_get(call, "name"))},
+    Json *function = JSON({"name", encode_name(json_get_str(call, "name"))},
                           {"arguments", json_bytes(sound ? arguments : STR("{}"))});
     return JSON({"id", json_copy(json_get(call, "id"))}, {"type", json_str("function")},
                 {"function", function});
@@ -72,19 +83,25 @@ static void decode_reasoning(Reply *reply, const Json *delta) {
     }
 }
 
+static bool starts_over(const ToolCall *call, const Json *piece) {
+    Str name = json_get_str(piece, "function.name");
+    const Json *arguments = json_get(piece, "function.arguments");
+    if (!name.len || !call->name[0]) return false;
+    bool opens = json_count(arguments) || str_starts(str_trim(json_get_str(arguments, "")), "{");
+    return !str_is(name, call->name) ||
+           (opens && str_ends(str_trim(buf_str(&call->arguments)), "}"));
+}
+
 /* A new id starts a call even at a used index, since some servers always send 0. Otherwise a piece
  * belongs to the latest call with its index or, if it has none, to the latest call. */
 static ToolCall *call_for(Reply *reply, const Json *piece) {
-    Str id = json_get_str(piece, "id"), name = json_get_str(piece, "function.name");
+    Str id = json_get_str(piece, "id");
     int64_t index = json_get_int(piece, "index", -1);
     for (size_t i = reply->calls.len; i > 0; i--) {
         ToolCall *call = &reply->calls.items[i - 1];
         if (id.len && !str_is(id, call->id)) continue;
         if (index >= 0 && index != call->index) continue;
-        bool starts_over = name.len && call->name[0] && !id.len && call->arguments.len &&
-                           str_starts(str_trim(json_get_str(piece, "function.arguments")), "{") &&
-                           str_ends(str_trim(buf_str(&call->arguments)), "}");
-        if (starts_over) break;
+        if (!id.len && starts_over(call, piece)) break;
         return call;
     }
     array_push(&reply->calls, (ToolCall){str_dup(id), mem_strdup(""), .index = index});
@@ -98,7 +115,7 @@ static void decode_call(Reply *reply, const Json *piece) {
         call->name = str_dup(json_get_str(piece, "function.name"));
     }
     const Json *arguments = json_get(piece, "function.arguments");
-    if (json_type(arguments) == JSON_OBJECT)
+    if (json_count(arguments))
         json_print(&call->arguments, arguments);
     else
         add_string(&call->arguments, arguments, "");
@@ -119,6 +136,11 @@ static void decode_usage(Reply *reply, const Json *usage) {
     };
 }
 
+static bool is_error(const Json *chunk) {
+    return json_count(json_get(chunk, "error")) || json_get_str(chunk, "error").len ||
+           (!json_has(chunk, "choices") && json_get_str(chunk, "message").len);
+}
+
 static bool decode(Reply *reply, Str event, Error *err) {
     if (str_is(str_trim(event), "[DONE]")) {
         reply->ended = true;
@@ -134,12 +156,12 @@ static bool decode(Reply *reply, Str event, Error *err) {
     decode_content(reply, json_get(delta, "content"));
     add_string(&reply->text, delta, "refusal");
     JSON_EACH (piece, json_get(delta, "tool_calls")) decode_call(reply, piece);
-    if (json_get(chunk, "usage")) decode_usage(reply, json_get(chunk, "usage"));
+    if (json_count(json_get(chunk, "usage"))) decode_usage(reply, json_get(chunk, "usage"));
     Str reason = json_get_str(choice, "finish_reason");
     reply->truncated = reply->truncated || str_is(reason, "length");
 
     bool ok = true;
-    if (json_get(chunk, "error") || (!json_has(chunk, "choices") && json_get(chunk, "message")))
+    if (is_error(chunk))
         ok = dialect_fail(chunk, err);
     else if (str_is(reason, "content_filter") || str_is(reason, "error"))
         ok = fail(err, ERR_FAILED, "it ended the reply with `%.*s`", STR_ARG(reason));

@@ -27,7 +27,7 @@ static const char *setting_or(const Json *entry, const char *key, const char *fa
 static bool find_key(Model *model, Error *err) {
     if (!model->key_variable) return true;
     model->key = getenv(model->key_variable);
-    if (str_trim(str_of(model->key)).len == 0)
+    if (!model->key || str_trim(str_of(model->key)).len == 0)
         return fail(err, ERR_USAGE,
                     "%s needs a key; set %s in the environment that coppice runs in", model->name,
                     model->key_variable);

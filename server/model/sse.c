@@ -1,5 +1,7 @@
 #include "model/sse.h"
 
+#include "base/utf8.h"
+
 static bool take_line(SseReader *reader, Str *input) {
     if (reader->after_cr && str_skip(input, "\n")) reader->after_cr = false;
     size_t end = 0;
@@ -17,6 +19,7 @@ bool sse_next(SseReader *reader, Str *input, Str *data) {
     reader->delivered = false;
     while (take_line(reader, input)) {
         Str line = buf_str(&reader->line);
+        str_skip(&line, UTF8_BOM);
         reader->delivered = line.len == 0 && reader->data.len;
         if (str_skip(&line, "data:")) {
             str_skip(&line, " ");

@@ -4,7 +4,7 @@
 #include "model/provider.h"
 #include "tools/tool.h"
 
-enum { MAX_RESULT_BYTES = 40000, MAX_OVERLAPPING = 16 };
+enum { MAX_RESULT_BYTES = 48000, MAX_OVERLAPPING = 16 };
 
 typedef struct {
     Op op;
@@ -191,6 +191,7 @@ static void record(CallContext *context, const Json *request, ToolUse *use) {
         buf_add_text(text, "[cancelled by the user]");
     else if (use->err.code)
         buf_addf(text, "Error: %s.", use->err.text);
+    if (use->err.code) provider_hide_keys(context->settings, text);
 
     bool ok = !use->err.code && !use->failed;
     context->troubled = context->troubled || !ok || use->warned;

@@ -16,8 +16,8 @@ typedef struct {
     Error err;     /* Set if a result could not be recorded. */
 } CallContext;
 
-/* `calls` is a reply's list. Those of a `truncated` reply are refused. */
-void calls_run(Op *parent, CallContext *context, const Json *calls, bool truncated);
+/* `list` is a reply's calls. Those of a `truncated` reply are refused. */
+void calls_run(Op *parent, CallContext *context, const Json *list, bool truncated);
 
 /* Answers calls that were never run, such as those that a crash left open. */
 bool calls_abandon(Thread *thread, const Json *calls, const char *reason, Error *err);

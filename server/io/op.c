@@ -108,14 +108,20 @@ static void on_signal(uv_signal_t *handle, int number) {
     op_cancel_all();
 }
 
+static bool is_ignored(int number) {
+    struct sigaction action;
+    return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
 void op_run_all(void) {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
     uv_signal_t watchers[COUNT(numbers)];
     uv_loop_t *loop = uv_default_loop();
     for (size_t i = 0; i < COUNT(numbers); i++) {
         uv_signal_init(loop, &watchers[i]);
-        uv_signal_start_oneshot(&watchers[i], on_signal, numbers[i]); /* A second one kills. */
         uv_unref((uv_handle_t *)&watchers[i]);
+        if (numbers[i] == SIGHUP && is_ignored(SIGHUP)) continue;     /* As under nohup. */
+        uv_signal_start_oneshot(&watchers[i], on_signal, numbers[i]); /* A second one kills. */
     }
     uv_run(loop, UV_RUN_DEFAULT);
     if (forest.first_child) BUG("%s waits for ever", forest.first_child->type->name);

@@ -3,16 +3,14 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "base/resource.h"
 #include "io/process_session.h"
 
+#ifndef __linux__
 extern char **environ;
+#endif
 
 enum { KILL_AFTER_MS = 500, LINGER_MS = 100, CHUNK_BYTES = 1 << 16 };
-
-/* Starts a watcher that kills the group once descriptor 3 closes, then becomes the command. coppice
- * holds the other end, so this works even after `kill -9`. */
-static const char watched[] = "( (trap '' TERM; read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 & )\n"
-                              "exec \"$@\" 3<&-";
 
 typedef struct {
     Op op;
@@ -104,7 +102,8 @@ static void on_timeout(uv_timer_t *timer) {
 }
 
 static int spawn(Process *process, ProcessSpec spec, const int descriptors[4]) {
-    const char *const wrapper[] = {"/bin/sh", "-c", watched, "coppice"};
+    const char *const wrapper[] = {"/bin/sh", "-c", resource_get("server/io/process_watch.sh").ptr,
+                                   "coppice"};
     Array(char *) argv = {0}, environment = {0};
     for (size_t i = 0; i < COUNT(wrapper); i++) array_push(&argv, (char *)wrapper[i]);
     for (const char *const *word = spec.argv; *word; word++) array_push(&argv, (char *)*word);

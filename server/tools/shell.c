@@ -12,16 +12,20 @@ typedef struct {
     CommandResult result;
 } Shell;
 
-/* Leaves out colour codes, which some tools write whatever TERM says. */
+/* Leaves out colour codes, which some tools write whatever TERM says. A run of bytes that are not
+ * text becomes one mark, so that binary output at most doubles in size. */
 static void add_plain(Buf *out, Str output) {
-    for (size_t at = 0; at < output.len; at++) {
+    bool marked = false;
+    for (size_t at = 0; at < output.len;) {
         if (str_starts(str_from(output, at), "\033[")) {
             for (at += 2; at < output.len && output.ptr[at] >= ' ' && output.ptr[at] < '@';) at++;
-        } else if (output.ptr[at] == '\0') {
-            utf8_add(out, UTF8_REPLACEMENT);
-        } else {
-            buf_add_char(out, output.ptr[at]);
+            at++;
+            continue;
         }
+        uint32_t code = utf8_next(output, &at);
+        bool text = code < ' ' ? char_is_space((char)code) : code != UTF8_REPLACEMENT;
+        if (text || !marked) utf8_add(out, text ? code : UTF8_REPLACEMENT);
+        marked = !text;
     }
 }
 

@@ -25,7 +25,7 @@ bool session_busy(const Session *session);
 /* The project's most recent thread, or NULL with no error if it has none. */
 Thread *session_latest_thread(Project *project, Error *err);
 
-void session_show(Session *session, const char *type, Json *event); /* Takes the event's fields. */
+void session_show(Session *session, const char *type, Json *fields); /* Takes `fields`. */
 void session_notify(Session *session, const char *level, const char *text);
 void session_warn(Session *session, Texts *warnings); /* Empties the list. */
 

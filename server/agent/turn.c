@@ -83,6 +83,14 @@ static bool close_open_calls(Turn *turn, const char *reason) {
     return ok;
 }
 
+static void warn_of_unknown_cost(Turn *turn, const char *until) {
+    if (!json_get(turn->settings, "limits.usd")) return;
+    Texts warnings = {0};
+    array_push(&warnings,
+               text_format("limits.usd cannot hold until %s %s", turn->model.name, until));
+    session_warn(turn->session, &warnings);
+}
+
 /* What the user said is logged even if the settings then turn out to be wrong. */
 static bool open_turn(Turn *turn) {
     Session *session = turn->session;
@@ -94,12 +102,10 @@ static bool open_turn(Turn *turn) {
     bool ok = log_request(turn, &turn->request);
     if (ok) session_show(session, "start", JSON({"thread", json_str(session->thread->id)}));
     ok = ok && turn->settings && settings_main_model(turn->settings, &turn->model, &turn->err) &&
-         context_open_epoch(session->thread, session->project, &warnings, &turn->err);
-    if (ok && json_get(turn->settings, "limits.usd") && !turn->model.price)
-        array_push(&warnings,
-                   text_format("limits.usd cannot hold until %s has a `price` under `models`",
-                               turn->model.name));
+         context_open_epoch(session->thread, session->project, turn->settings, &warnings,
+                            &turn->err);
     session_warn(session, &warnings);
+    if (ok && !turn->model.price) warn_of_unknown_cost(turn, "has a `price` under `models`");
     turn->tools = tool_schemas();
     turn->calls = (CallContext){session, .settings = turn->settings};
     return ok;
@@ -129,7 +135,8 @@ static bool send_request(Turn *turn) {
 static bool log_reply(Turn *turn) {
     Reply *reply = &turn->reply;
     turn->session->streaming = NULL;
-    spending_add(&turn->spending, reply, turn->request_bytes);
+    if (turn->err.code != ERR_OVERFLOW) spending_add(&turn->spending, reply, turn->request_bytes);
+    if (!turn->err.code && !reply->has_usage) warn_of_unknown_cost(turn, "reports its usage");
     if (turn->err.code && !reply->text.len && !reply->reasoning.len) return false;
     turn->quick = !turn->err.code && turn->spending.steps == 1 &&
                   quick_adopt_replacement(&turn->request.target, reply);
@@ -144,11 +151,11 @@ static bool recover_from_overflow(Turn *turn) {
     if (turn->err.code != ERR_OVERFLOW || op_cancelled(&turn->op)) return false;
     if (!context_shrink(turn->session->thread, &turn->err))
         return fail(&turn->err, ERR_FAILED,
-                    "%s; start a new thread, or choose a model with a larger window",
+                    "%s; send less, start a new thread, or choose a model with a larger window",
                     turn->err.text);
     turn->err = (Error){0};
     session_notify(turn->session, "info",
-                   "The thread outgrew the model's window, so older tool results were left out");
+                   "The thread outgrew the model's window, so older parts of it were left out");
     return true;
 }
 

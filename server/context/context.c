@@ -5,7 +5,7 @@
 #include "text/encoding.h"
 #include "text/lines.h"
 
-enum { INSTRUCTIONS_BYTES = 32768, NEVER_ELIDED_BYTES = 200 };
+enum { INSTRUCTIONS_BYTES = 32768, NEVER_ELIDED_BYTES = 200, NEVER_CLIPPED_BYTES = 2000 };
 #define INSTRUCTIONS_FILE "AGENTS.md"
 
 /* A link out of the project is not followed: a cloned one could name any file of the user's. */
@@ -34,19 +34,22 @@ static const Json *epoch_of(const Thread *thread) {
     return block ? block->data : NULL;
 }
 
-static bool start_epoch(Thread *thread, Str system, int64_t elide_before, Error *err) {
-    return thread_append(
-        thread, BLOCK_EPOCH,
-        JSON({"system", json_bytes(system)}, {"elide_before", json_int(elide_before)}), err);
+/* The new epoch is the last one with `member` set to `value`, which it takes. */
+static bool start_epoch(Thread *thread, const char *member, Json *value, Error *err) {
+    Json *epoch = epoch_of(thread) ? json_copy(epoch_of(thread)) : json_object();
+    json_set(epoch, member, value);
+    return thread_append(thread, BLOCK_EPOCH, epoch, err);
 }
 
-bool context_open_epoch(Thread *thread, const Project *project, Texts *warnings, Error *err) {
+bool context_open_epoch(Thread *thread, const Project *project, const Json *settings,
+                        Texts *warnings, Error *err) {
     Buf system = {0};
     prompt_add(&system, "system", NULL);
     add_instructions(&system, project, warnings);
+    provider_hide_keys(settings, &system);
     const Json *epoch = epoch_of(thread);
     bool ok = (epoch && str_eq(json_get_str(epoch, "system"), buf_str(&system))) ||
-              start_epoch(thread, buf_str(&system), json_get_int(epoch, "elide_before", 0), err);
+              start_epoch(thread, "system", json_bytes(buf_str(&system)), err);
     buf_clear(&system);
     return ok;
 }
@@ -54,6 +57,21 @@ bool context_open_epoch(Thread *thread, const Project *project, Texts *warnings,
 static size_t elidable_bytes(const Block *block) {
     size_t len = block->kind == BLOCK_RESULT ? json_get_str(block->data, "text").len : 0;
     return len > NEVER_ELIDED_BYTES ? len : 0;
+}
+
+static const char *prompt_member(const Json *said) {
+    return json_get(said, "prompt") ? "prompt" : "text";
+}
+
+/* Otherwise one oversized message would spoil the thread for good. */
+static bool clip_earlier_turns(Thread *thread, Error *err) {
+    const Block *done = thread_last(thread, BLOCK_DONE);
+    int64_t first = json_get_int(epoch_of(thread), "clip_before", 0);
+    EACH (block, &thread->blocks)
+        if (done && block->id >= first && block->id < done->id && block->kind == BLOCK_USER &&
+            json_get_str(block->data, prompt_member(block->data)).len > NEVER_CLIPPED_BYTES)
+            return start_epoch(thread, "clip_before", json_int(done->id), err);
+    return false;
 }
 
 bool context_shrink(Thread *thread, Error *err) {
@@ -64,9 +82,9 @@ bool context_shrink(Thread *thread, Error *err) {
     EACH (block, &thread->blocks) {
         dropped += block->id >= first ? elidable_bytes(block) : 0;
         if (dropped && dropped * 2 >= total)
-            return start_epoch(thread, json_get_str(epoch, "system"), block->id + 1, err);
+            return start_epoch(thread, "elide_before", json_int(block->id + 1), err);
     }
-    return false;
+    return clip_earlier_turns(thread, err);
 }
 
 /* Some chat templates refuse two user messages in a row. */
@@ -83,10 +101,13 @@ static void flush_user(Prompt *prompt, Buf *said) {
     }
 }
 
-static void add_user(Buf *said, const Json *data) {
-    Buf text = json_get_bytes(data, json_get(data, "prompt") ? "prompt" : "text");
+static void add_user(Buf *said, const Block *block, int64_t clip_before) {
+    Buf text = json_get_bytes(block->data, prompt_member(block->data));
+    Str shown =
+        block->id < clip_before ? utf8_prefix(buf_str(&text), NEVER_CLIPPED_BYTES) : buf_str(&text);
     buf_start_paragraph(said);
-    buf_add(said, buf_str(&text));
+    buf_add(said, shown);
+    if (shown.len < text.len) prompt_add(said, "clipped", NULL);
     buf_clear(&text);
 }
 
@@ -119,7 +140,8 @@ void context_assemble(const Thread *thread, Prompt *prompt) {
     prompt->system = json_get_str(epoch, "system");
     Buf said = {0};
     EACH (block, &thread->blocks) {
-        if (block->kind == BLOCK_USER) add_user(&said, block->data);
+        if (block->kind == BLOCK_USER)
+            add_user(&said, block, json_get_int(epoch, "clip_before", 0));
         if (block->kind == BLOCK_REVIEW) add_review(&said, block->data);
         if (block->kind == BLOCK_REQUEST) flush_user(prompt, &said);
         if (block->kind == BLOCK_ASSISTANT) add_reply(prompt, block->data);

@@ -10,10 +10,12 @@
 #include "workspace/project.h"
 
 /* Starts an epoch if there is none, or if the system prompt or AGENTS.md has changed. */
-bool context_open_epoch(Thread *thread, const Project *project, Texts *warnings, Error *err);
+bool context_open_epoch(Thread *thread, const Project *project, const Json *settings,
+                        Texts *warnings, Error *err);
 
-/* After an overflow, starts an epoch without the older half of the tool output. Returns false if
- * there is none left to leave out, and sets `err` only if the store fails. */
+/* After an overflow, starts an epoch without the older half of the tool output or, once that is
+ * all gone, with the long messages of earlier turns clipped. Returns false if there is nothing left
+ * to leave out, and sets `err` only if the store fails. */
 bool context_shrink(Thread *thread, Error *err);
 
 /* Borrows from the thread's data. */

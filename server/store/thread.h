@@ -7,7 +7,7 @@
 /* Stored by name. Each comment gives the members of the block's data. */
 typedef enum {
     BLOCK_USER,      /* text: as the user sees it; prompt: as the model does, if that differs */
-    BLOCK_EPOCH,     /* system; elide_before: results with a lower id are left out from here on */
+    BLOCK_EPOCH,     /* system; elide_before, clip_before: ids, as context_shrink() sets them */
     BLOCK_REQUEST,   /* model; it holds every block before it */
     BLOCK_ASSISTANT, /* a reply, as in model/reply.h; failed: it is never sent again */
     BLOCK_APPROVAL,  /* id, name, subject, allowed, by */

@@ -1,0 +1,147 @@
+"""What stops a turn that would not stop by itself, and what happens when the window is full."""
+
+import itertools
+
+import pytest
+
+from harness import Call, HttpError, Raw, Reply, call
+
+USAGE = {"prompt_tokens": 900, "completion_tokens": 100}
+PRICES = {"mock/model": {"price": {"input": 1000, "output": 1000}}}
+SEARCH = call("search", pattern="sapling")
+
+
+def assert_goes_on(project, model, turn):
+    model.script("Fine.")
+    assert project.run("Go on", "--thread", turn.thread).text == "Fine."
+
+
+@pytest.mark.parametrize(
+    "replies",
+    [
+        [SEARCH],
+        [SEARCH, call("read", path="a.txt")],
+        [
+            Call("search", '{"pattern":"a","path":"."}'),
+            Call("search", '{"path": ".", "pattern": "a"}'),
+        ],
+        [call("edit", path="a.txt", old_string="missing", new_string="x")],
+        [call("write", path="a.txt", content="ash\n")],
+        [call("shell", command="false")],
+        [Call("read", "{")],
+    ],
+    ids=["same", "alternating", "respelt", "failed edit", "idle write", "command", "broken"],
+)
+def test_a_model_that_repeats_itself_is_stopped(project, model, replies):
+    project.write("a.txt", "ash\n")
+    project.allow()
+    cycle = itertools.cycle(replies)
+    model.always(lambda _: next(cycle))
+
+    turn = project.run("Go")
+
+    assert (turn.status, turn.exit_code) == ("stopped", 1)
+    assert "repeated the same" in turn.error and "limits.repeats" in turn.error
+    assert len(model.requests) < 10
+    assert_goes_on(project, model, turn)
+
+
+@pytest.mark.parametrize("apply", ["review", "auto"])
+def test_running_the_tests_after_each_edit_is_no_repeat(project, model, apply):
+    project.write("n.txt", "0\n")
+    project.allow()
+    project.configure(apply=apply, limits={"repeats": 1})
+    for n in range(3):
+        model.script(call("edit", path="n.txt", old_string=str(n), new_string=str(n + 1)))
+        model.script(call("shell", command="cat n.txt"))
+    model.script("Done.")
+
+    turn = project.run("Go")
+
+    assert turn.status == "ok" and turn.results[-1]["text"].startswith("3\n")
+
+
+@pytest.mark.parametrize(("limit", "value"), [("steps", 3), ("tokens", 2500), ("usd", 2.5)])
+def test_limits_hold_when_nothing_needs_approval(project, model, limit, value):
+    project.allow()
+    project.configure(apply="auto", limits={limit: value}, models=PRICES)
+    numbers = itertools.count()
+    model.always(lambda _: Reply("", [call("shell", command=f": {next(numbers)}")], usage=USAGE))
+
+    turn = project.run("Go")
+
+    assert turn.status == "stopped" and f"raise limits.{limit}" in turn.error
+    assert len(model.requests) == 3
+    assert (turn.usage["input"], turn.usage["output"], turn.usage["usd"]) == (2700, 300, 3)
+    assert_goes_on(project, model, turn)
+
+
+def test_cached_tokens_have_their_own_price(project, model):
+    project.configure(models={"mock/model": {"price": {"input": 5, "output": 25, "cache_read": 1}}})
+    model.script(Reply("Hi.", usage=USAGE | {"prompt_tokens_details": {"cached_tokens": 800}}))
+
+    usage = project.run("Go").usage
+
+    assert (usage["input"], usage["cache_read"]) == (900, 800)
+    assert usage["usd"] == pytest.approx((100 * 5 + 800 * 1 + 100 * 25) / 1e6)
+
+
+@pytest.mark.parametrize(("models", "words"), [({}, "`price`"), (PRICES, "reports its usage")])
+def test_with_no_usage_tokens_are_estimated_and_dollars_warned_of(project, model, models, words):
+    project.configure(limits={"usd": 1, "tokens": 100}, models=models)
+    delta = b'{"tool_calls": [{"function": {"name": "read"}}]}'
+    model.script(Raw(b'data: {"choices": [{"delta": %s}]}\n\ndata: [DONE]\n\n' % delta))
+
+    turn = project.run("Go")
+
+    assert "limits.tokens" in turn.error
+    assert "limits.usd cannot hold" in turn.of("notice")[0]["text"]
+    assert words in turn.of("notice")[0]["text"]
+
+
+def test_an_overflow_drops_the_older_results_and_the_turn_goes_on(project, model):
+    for n in range(6):
+        project.write(f"{n}.txt", f"{f'tree{n} ' * 20}\n" * 100)
+    model.max_bytes = 50_000
+    model.expect_rejection("maximum context length")
+    project.configure(limits={"steps": 7})
+    model.script(*(call("read", path=f"{n}.txt") for n in range(6)), "Done.")
+
+    turn = project.run("The task")
+
+    assert turn.status == "ok" and "outgrew" in turn.of("notice")[0]["text"]
+    last = model.requests[-1]
+    assert "Left out" in last.results[0] and "tree5" in last.results[-1]
+    assert last.contents("user") == ["The task"]
+    assert "tree0" in project.cli("log").stdout
+    assert_goes_on(project, model, turn)
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        HttpError(400, body=b'{"error": {"type": "exceed_context_size_error", "n_ctx": 4096}}'),
+        HttpError(400, body=b'{"error": "prompt too long"}'),
+        HttpError(413, body=b"<h1>Request Entity Too Large</h1>"),
+        Raw(b'data: {"error": {"code": "context_length_exceeded"}}\n\n'),
+    ],
+    ids=["llama.cpp", "ollama", "proxy", "in the stream"],
+)
+def test_each_servers_way_of_saying_overflow_is_understood(project, model, refusal):
+    project.write("a.txt", "ash " * 200)
+    model.script(call("read", path="a.txt"), refusal, "Done.")
+
+    assert project.run("Go").status == "ok"
+    assert "Left out" in model.requests[-1].results[0]
+
+
+def test_an_oversized_message_fails_with_a_remedy_and_does_not_spoil_the_thread(project, model):
+    model.max_bytes = 10_000
+    model.expect_rejection("maximum context length")
+
+    turn = project.run("word " * 5000)
+
+    assert turn.status == "error" and "larger window" in turn.error
+    assert len(model.rejections) == 1
+    assert_goes_on(project, model, turn)
+    assert model.requests[0].text.endswith("left out to fit the context window.]\n\nGo on")

@@ -85,12 +85,24 @@ static void set_python_path(Texts *environment, const Mirror *mirror) {
     buf_clear(&list);
 }
 
+/* A folder of the project stays on the list after its copy, which lacks it if it is ignored. */
+static void set_program_path(Texts *environment, const Mirror *mirror) {
+    Buf list = {0};
+    for (Str rest = str_of(getenv("PATH")), entry; str_take_until(&rest, ':', &entry);) {
+        add_entry(&list, mirror, entry);
+        if (str_starts(entry, mirror->root)) buf_addf(&list, ":%.*s", STR_ARG(entry));
+    }
+    if (list.len) environment_set(environment, "PATH", buf_text(&list));
+    buf_clear(&list);
+}
+
 Texts environment_for_copy(const Mirror *mirror, const Texts *hidden) {
     Texts environment = process_environment(hidden);
     for (size_t i = 0; i < COUNT(fixed); i++)
         environment_set(&environment, fixed[i].name, fixed[i].value);
     environment_set(&environment, "PWD", mirror->tree);
     environment_set(&environment, "GIT_CEILING_DIRECTORIES", mirror->folder);
+    set_program_path(&environment, mirror);
     set_python_path(&environment, mirror);
     return environment;
 }

@@ -8,7 +8,7 @@
 
 #include "io/path.h"
 
-enum { MAX_FILES = 500000, MAX_GIGABYTES = 8, SETTLE_SECONDS = 2 };
+enum { MAX_FILES = 500000, MAX_GIGABYTES = 8, SETTLE_SECONDS = 2, LONG_AGO = 1 };
 
 /* Left out of the harvest even in a project with no ignore rules. */
 static const char litter[] = "__pycache__/\n.pytest_cache/\n.mypy_cache/\n.ruff_cache/\n"
@@ -23,7 +23,8 @@ typedef struct {
     const Overlay *view;
     Manifest wanted;
     uint64_t bytes;
-    bool first; /* Nothing has been built here yet. */
+    bool first;        /* Nothing has been built here yet. */
+    bool reconfigured; /* The user has changed an ignored file that a build may read. */
     time_t started;
 } Sync;
 
@@ -184,30 +185,6 @@ static bool sweep(void *context, WalkEntry entry) {
     return !entry.ignored;
 }
 
-/* Links inside a dependency folder are copied as they are, so that a package of this project, which
- * npm links by a relative path, leads to the copy and not back to the user's files. */
-static void link_folder(const char *source, const char *copy) {
-    DIR *listing = path_make_folders(copy, 0777, &(Error){0}) ? opendir(source) : NULL;
-    for (struct dirent *item; listing && (item = readdir(listing));) {
-        if (text_eq(item->d_name, ".") || text_eq(item->d_name, "..")) continue;
-        char *from = path_join(source, item->d_name), *to = path_join(copy, item->d_name);
-        File link = {S_IFLNK, buf_of(str_of(from))};
-        struct stat status;
-        if (lstat(from, &status) == 0 && S_ISLNK(status.st_mode)) {
-            file_clear(&link);
-            file_read(from, &link, &(Error){0});
-        }
-        if (item->d_name[0] == '@' && path_is_folder(from))
-            link_folder(from, to);
-        else
-            file_create(to, &link, &(Error){0});
-        file_clear(&link);
-        free(from);
-        free(to);
-    }
-    if (listing) closedir(listing);
-}
-
 /* A link must lead to the copy if it led into the project, and to the same place if it led out. */
 static void retarget(const Mirror *mirror, const char *source, File *link) {
     char *folder = path_parent(source), *joined = path_join(folder, buf_text(&link->bytes));
@@ -223,19 +200,64 @@ static void retarget(const Mirror *mirror, const char *source, File *link) {
     free(target);
 }
 
+/* Links inside a dependency folder are copied, so that a package or a program of this project that
+ * npm has linked leads to the copy and not back to the user's files. Tools write to `.cache`. */
+static void link_folder(const Mirror *mirror, const char *source, const char *copy) {
+    DIR *listing = path_make_folders(copy, 0777, &(Error){0}) ? opendir(source) : NULL;
+    for (struct dirent *item; listing && (item = readdir(listing));) {
+        const char *name = item->d_name;
+        if (text_eq(name, ".") || text_eq(name, "..") || text_eq(name, ".cache")) continue;
+        char *from = path_join(source, name), *to = path_join(copy, name);
+        File link = {S_IFLNK, buf_of(str_of(from))};
+        struct stat status;
+        if (lstat(from, &status) == 0 && S_ISLNK(status.st_mode)) {
+            file_clear(&link);
+            file_read(from, &link, &(Error){0});
+            retarget(mirror, from, &link);
+        }
+        if ((name[0] == '@' || text_eq(name, ".bin")) && path_is_folder(from))
+            link_folder(mirror, from, to);
+        else
+            file_create(to, &link, &(Error){0});
+        file_clear(&link);
+        free(from);
+        free(to);
+    }
+    if (listing) closedir(listing);
+}
+
 /* Build tools trust times. What is copied must look newer than anything built here, and what the
  * user built must look older than any source. The first copy keeps the order that the sources had.
  * The clock's full precision also tells our write from any that a command makes in the same tick.
  */
 static void set_time(const Sync *sync, const MirrorEntry *entry, const char *source,
                      const char *copy) {
-    struct timespec when = {.tv_sec = 1};
+    struct timespec when = {.tv_sec = LONG_AGO};
     struct stat status;
     if (entry->kind == COPY_SOURCE) clock_gettime(CLOCK_REALTIME, &when);
     if (entry->kind == COPY_SOURCE && sync->first && entry->source_stamp &&
         lstat(source, &status) == 0)
         when = (struct timespec){.tv_sec = MIN(status.st_mtime, sync->started - 1)};
     utimensat(AT_FDCWD, copy, (struct timespec[]){when, when}, AT_SYMLINK_NOFOLLOW);
+}
+
+/* Such as a config.h: text that no command here has written. Logs and swap files change too often
+ * to rebuild for. */
+static bool may_be_build_input(const char *copy, const File *file) {
+    struct stat status;
+    return lstat(copy, &status) == 0 && status.st_mtime == LONG_AGO &&
+           !str_count(buf_str(&file->bytes), '\0') && !str_ends(str_of(copy), ".log");
+}
+
+/* An ignored file always looks old, so it is the sources that must call for the rebuild. */
+static void renew_sources(Sync *sync) {
+    EACH (entry, &sync->wanted) {
+        if (entry->kind != COPY_SOURCE) continue;
+        char *copy = path_join(sync->mirror->tree, entry->path);
+        set_time(sync, entry, copy, copy);
+        entry->copy_stamp = mirror_stamp_of(sync->mirror, entry->path);
+        free(copy);
+    }
 }
 
 static bool copy_file(Sync *sync, MirrorEntry *entry, const MirrorEntry *intact, const char *source,
@@ -245,6 +267,8 @@ static bool copy_file(Sync *sync, MirrorEntry *entry, const MirrorEntry *intact,
     entry->content = read ? mirror_content(&file) : 0;
     bool ok = true;
     if (!read || !intact || intact->content != entry->content) {
+        if (read && entry->kind == COPY_IGNORED && may_be_build_input(copy, &file))
+            sync->reconfigured = true;
         path_remove_tree(copy);
         if (S_ISLNK(file.mode)) retarget(sync->mirror, source, &file);
         if (read) {
@@ -283,7 +307,7 @@ static bool update(Sync *sync, MirrorEntry *entry, Error *err) {
         ok = path_make_folders(copy, 0777, err);
     } else if (entry->kind == COPY_DEPENDENCY) {
         path_remove_tree(copy);
-        link_folder(source, copy);
+        link_folder(mirror, source, copy);
     } else {
         ok = copy_file(sync, entry, intact ? old : NULL, source, copy, err);
     }
@@ -316,6 +340,7 @@ bool mirror_sync(Mirror *mirror, const Overlay *view, const Op *op, Error *err) 
         mirror_walk(mirror, mirror->tree, sweep, &sync, op);
     }
     EACH (entry, &sync.wanted) ok = ok && op_check(op, err) && update(&sync, entry, err);
+    if (sync.reconfigured) renew_sources(&sync);
     if (ok) unlink(manifest);
     ok = ok && manifest_save(&sync.wanted, manifest, err);
     manifest_clear(&mirror->manifest);

@@ -13,6 +13,7 @@ watch() {
 }
 (
     trap '' HUP INT TERM
-    watch >/dev/null 2>&1 &
+    exec >/dev/null 2>&1 # On the call, dash would keep copies, and the output would never end.
+    watch &
 )
 exec "$@" 3<&-

@@ -35,9 +35,9 @@ static void collect_changed(Mirror *mirror, const Overlay *view, const MirrorEnt
     Change change = {.path = mem_strdup(entry->path)};
     Error err = {ERR_FAILED, "the user changed it while the command ran"};
     if (read_copy(mirror, entry->path, &change.after) &&
-        mirror_content(&change.after) != entry->content) {
+        manifest_content(&change.after) != entry->content) {
         if (overlay_read(view, entry->path, &change.before, &err) &&
-            mirror_content(&change.before) == entry->content) {
+            manifest_content(&change.before) == entry->content) {
             array_push(changes, change);
             return;
         }

@@ -1,11 +1,9 @@
 #include "draft/mirror.h"
 
-#include <dirent.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <time.h>
-#include <unistd.h>
 
+#include "draft/links.h"
 #include "io/path.h"
 
 enum { MAX_FILES = 500000, MAX_GIGABYTES = 8, SETTLE_SECONDS = 2, LONG_AGO = 1 };
@@ -28,67 +26,12 @@ typedef struct {
     time_t started;
 } Sync;
 
-uint64_t mirror_stamp(const struct stat *status) {
-#ifdef __APPLE__
-    struct timespec modified = status->st_mtimespec, changed = status->st_ctimespec;
-#else
-    struct timespec modified = status->st_mtim, changed = status->st_ctim;
-#endif
-    const int64_t facts[] = {modified.tv_sec, modified.tv_nsec, changed.tv_sec,
-                             changed.tv_nsec, status->st_size,  (int64_t)status->st_ino,
-                             status->st_mode};
-    return str_hash((Str){(const char *)facts, sizeof facts});
-}
-
 uint64_t mirror_stamp_of(const Mirror *mirror, const char *path) {
     char *copy = path_join(mirror->tree, path);
     struct stat status;
-    uint64_t stamp = lstat(copy, &status) == 0 ? mirror_stamp(&status) : 0;
+    uint64_t stamp = lstat(copy, &status) == 0 ? manifest_stamp(&status) : 0;
     free(copy);
     return stamp;
-}
-
-uint64_t mirror_content(const File *file) {
-    return str_hash(buf_str(&file->bytes)) ^ file->mode;
-}
-
-static int by_path(const void *a, const void *b) {
-    return strcmp(((const MirrorEntry *)a)->path, ((const MirrorEntry *)b)->path);
-}
-
-const MirrorEntry *manifest_find(const Manifest *manifest, const char *path) {
-    return array_search(manifest, &(MirrorEntry){.path = (char *)path}, by_path);
-}
-
-static void manifest_clear(Manifest *manifest) {
-    EACH (entry, manifest) free(entry->path);
-    array_clear(manifest);
-}
-
-static void manifest_load(Manifest *manifest, const char *path) {
-    File file;
-    file_read(path, &file, &(Error){0});
-    for (Str rest = buf_str(&file.bytes), row; str_take_until(&rest, '\0', &row);) {
-        char *at;
-        MirrorEntry entry = {.kind = (CopyKind)strtoul(row.ptr, &at, 16)};
-        entry.source_stamp = strtoull(at, &at, 16);
-        entry.copy_stamp = strtoull(at, &at, 16);
-        entry.content = strtoull(at, &at, 16);
-        if (at[0] != ' ' || !at[1] || at[1] == '/') continue;
-        entry.path = mem_strdup(at + 1);
-        array_push(manifest, entry);
-    }
-    file_clear(&file);
-}
-
-static bool manifest_save(const Manifest *manifest, const char *path, Error *err) {
-    File file = {.mode = S_IFREG | 0600};
-    EACH (entry, manifest)
-        buf_addf(&file.bytes, "%x %" PRIx64 " %" PRIx64 " %" PRIx64 " %s%c", entry->kind,
-                 entry->source_stamp, entry->copy_stamp, entry->content, entry->path, '\0');
-    bool ok = file_create(path, &file, err);
-    file_clear(&file);
-    return ok;
 }
 
 void mirror_walk(const Mirror *mirror, const char *top, bool (*visit)(void *, WalkEntry),
@@ -160,7 +103,7 @@ static bool want(void *context, WalkEntry entry) {
         bool settled = entry.status->st_ctime + SETTLE_SECONDS <= sync->started;
         array_push(&sync->wanted,
                    (MirrorEntry){mem_strdup(entry.path), kind,
-                                 .source_stamp = settled ? mirror_stamp(entry.status) : 0});
+                                 .source_stamp = settled ? manifest_stamp(entry.status) : 0});
         sync->bytes += (uint64_t)entry.status->st_size;
     }
     return kind == COPY_FOLDER;
@@ -183,47 +126,6 @@ static bool sweep(void *context, WalkEntry entry) {
     if (!folder && (wanted ? wanted->kind == COPY_FOLDER : !entry.ignored))
         remove_copy(sync->mirror, entry.path);
     return !entry.ignored;
-}
-
-/* A link must lead to the copy if it led into the project, and to the same place if it led out. */
-static void retarget(const Mirror *mirror, const char *source, File *link) {
-    char *folder = path_parent(source), *joined = path_join(folder, buf_text(&link->bytes));
-    char *target = path_resolve(joined, &(Error){0});
-    const char *inside = target ? path_within(mirror->root, target) : NULL;
-    if (target && (!inside || buf_text(&link->bytes)[0] == '/')) {
-        char *moved = path_join(mirror->tree, inside ? inside : target);
-        buf_set(&link->bytes, str_of(moved));
-        free(moved);
-    }
-    free(folder);
-    free(joined);
-    free(target);
-}
-
-/* Links inside a dependency folder are copied, so that a package or a program of this project that
- * npm has linked leads to the copy and not back to the user's files. Tools write to `.cache`. */
-static void link_folder(const Mirror *mirror, const char *source, const char *copy) {
-    DIR *listing = path_make_folders(copy, 0777, &(Error){0}) ? opendir(source) : NULL;
-    for (struct dirent *item; listing && (item = readdir(listing));) {
-        const char *name = item->d_name;
-        if (text_eq(name, ".") || text_eq(name, "..") || text_eq(name, ".cache")) continue;
-        char *from = path_join(source, name), *to = path_join(copy, name);
-        File link = {S_IFLNK, buf_of(str_of(from))};
-        struct stat status;
-        if (lstat(from, &status) == 0 && S_ISLNK(status.st_mode)) {
-            file_clear(&link);
-            file_read(from, &link, &(Error){0});
-            retarget(mirror, from, &link);
-        }
-        if ((name[0] == '@' || text_eq(name, ".bin")) && path_is_folder(from))
-            link_folder(mirror, from, to);
-        else
-            file_create(to, &link, &(Error){0});
-        file_clear(&link);
-        free(from);
-        free(to);
-    }
-    if (listing) closedir(listing);
 }
 
 /* Build tools trust times. What is copied must look newer than anything built here, and what the
@@ -264,13 +166,13 @@ static bool copy_file(Sync *sync, MirrorEntry *entry, const MirrorEntry *intact,
                       const char *copy, Error *err) {
     File file;
     bool read = overlay_read(sync->view, entry->path, &file, &(Error){0}) && file.mode;
-    entry->content = read ? mirror_content(&file) : 0;
+    entry->content = read ? manifest_content(&file) : 0;
     bool ok = true;
     if (!read || !intact || intact->content != entry->content) {
         if (read && entry->kind == COPY_IGNORED && may_be_build_input(copy, &file))
             sync->reconfigured = true;
         path_remove_tree(copy);
-        if (S_ISLNK(file.mode)) retarget(sync->mirror, source, &file);
+        if (S_ISLNK(file.mode)) links_retarget(sync->mirror, source, &file);
         if (read) {
             ok = file_create(copy, &file, err);
         } else if (entry->kind == COPY_SOURCE && path_make_parents(copy, &(Error){0})) {
@@ -307,7 +209,7 @@ static bool update(Sync *sync, MirrorEntry *entry, Error *err) {
         ok = path_make_folders(copy, 0777, err);
     } else if (entry->kind == COPY_DEPENDENCY) {
         path_remove_tree(copy);
-        link_folder(mirror, source, copy);
+        links_for_folder(mirror, source, copy);
     } else {
         ok = copy_file(sync, entry, intact ? old : NULL, source, copy, err);
     }
@@ -325,7 +227,7 @@ bool mirror_sync(Mirror *mirror, const Overlay *view, const Op *op, Error *err) 
     EACH (entry, &view->entries)
         if (entry->file.mode)
             array_push(&sync.wanted, (MirrorEntry){.path = mem_strdup(entry->path)});
-    array_sort(&sync.wanted, by_path);
+    manifest_sort(&sync.wanted);
 
     bool ok = op_check(op, err) && path_make_folders(mirror->tree, 0777, err);
     if (ok && too_large(&sync))
@@ -341,7 +243,6 @@ bool mirror_sync(Mirror *mirror, const Overlay *view, const Op *op, Error *err) 
     }
     EACH (entry, &sync.wanted) ok = ok && op_check(op, err) && update(&sync, entry, err);
     if (sync.reconfigured) renew_sources(&sync);
-    if (ok) unlink(manifest);
     ok = ok && manifest_save(&sync.wanted, manifest, err);
     manifest_clear(&mirror->manifest);
     mirror->manifest = sync.wanted;

@@ -1,0 +1,45 @@
+#include "draft/links.h"
+
+#include <dirent.h>
+
+#include "io/path.h"
+
+void links_retarget(const Mirror *mirror, const char *source, File *link) {
+    char *folder = path_parent(source), *joined = path_join(folder, buf_text(&link->bytes));
+    char *target = path_resolve(joined, &(Error){0});
+    const char *inside = target ? path_within(mirror->root, target) : NULL;
+    if (target && (!inside || buf_text(&link->bytes)[0] == '/')) {
+        char *moved = path_join(mirror->tree, inside ? inside : target);
+        buf_set(&link->bytes, str_of(moved));
+        free(moved);
+    }
+    free(folder);
+    free(joined);
+    free(target);
+}
+
+/* Links inside a dependency folder are copied, so that a package or a program of this project that
+ * npm has linked leads to the copy and not back to the user's files. Tools write to `.cache`. */
+void links_for_folder(const Mirror *mirror, const char *source, const char *copy) {
+    DIR *listing = path_make_folders(copy, 0777, &(Error){0}) ? opendir(source) : NULL;
+    for (struct dirent *item; listing && (item = readdir(listing));) {
+        const char *name = item->d_name;
+        if (text_eq(name, ".") || text_eq(name, "..") || text_eq(name, ".cache")) continue;
+        char *from = path_join(source, name), *to = path_join(copy, name);
+        File link = {S_IFLNK, buf_of(str_of(from))};
+        struct stat status;
+        if (lstat(from, &status) == 0 && S_ISLNK(status.st_mode)) {
+            file_clear(&link);
+            file_read(from, &link, &(Error){0});
+            links_retarget(mirror, from, &link);
+        }
+        if ((name[0] == '@' || text_eq(name, ".bin")) && path_is_folder(from))
+            links_for_folder(mirror, from, to);
+        else
+            file_create(to, &link, &(Error){0});
+        file_clear(&link);
+        free(from);
+        free(to);
+    }
+    if (listing) closedir(listing);
+}

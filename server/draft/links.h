@@ -1,0 +1,10 @@
+/* links.h: the symbolic links of the private copy. Paths are absolute. */
+#pragma once
+
+#include "draft/mirror.h"
+
+/* A link must lead to the copy if it led into the project, and to the same place if it led out. */
+void links_retarget(const Mirror *mirror, const char *source, File *link);
+
+/* Makes `copy` a folder of links to what is in the dependency folder `source`. */
+void links_for_folder(const Mirror *mirror, const char *source, const char *copy);

@@ -152,7 +152,8 @@ static void call_start(Calls *calls, const Json *request, ToolUse *use) {
     CallContext *context = calls->context;
     Session *session = context->session;
     *use = (ToolUse){session_draft(session), context->settings,
-                     .policy = {json_get(context->settings, "permissions"), session->scope}};
+                     .policy = {json_get(context->settings, "permissions"), session->scope,
+                                session->project->root}};
     Call *call = op_new(&calls->op, &type, sizeof *call);
     call->context = context;
     call->use = use;

@@ -237,8 +237,8 @@ static Step turn_step(Op *op) {
         return next(turn, true, TURN_OPEN);
     case TURN_OPEN:
         /* One cancelled while it waited cannot have the thread yet. */
-        if (turn->session->turns.ops.items[0] != op)
-            return next(turn, op_check(op, &turn->err), TURN_QUEUED);
+        if (turn->session->turns.ops.items[0] != op && !op_check(op, &turn->err))
+            return finish(turn);
         return next(turn, open_turn(turn), TURN_REQUEST);
     case TURN_REQUEST:
         return next(turn, op_check(op, &turn->err) && send_request(turn), TURN_REPLY);

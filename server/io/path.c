@@ -122,7 +122,17 @@ void path_remove_empty_parents(const char *root, const char *path) {
 static char *user_home(void) {
     char home[PATH_MAX];
     size_t size = sizeof home;
-    return mem_strdup(uv_os_homedir(home, &size) == 0 && home[0] == '/' ? home : "/");
+    bool known = uv_os_homedir(home, &size) == 0 && home[0] == '/';
+    char *resolved = known ? path_resolve(home, &(Error){0}) : NULL;
+    return resolved ? resolved : mem_strdup("/");
+}
+
+char *path_expand_home(const char *path) {
+    const char *rest = path_within("~", path);
+    if (!rest) return mem_strdup(path);
+    char *home = user_home(), *expanded = path_join(home, rest);
+    free(home);
+    return expanded;
 }
 
 char *path_home(Home home) {
@@ -141,9 +151,8 @@ char *path_home(Home home) {
 }
 
 bool path_is_home_or_above(const char *path) {
-    char *user = user_home(), *resolved = path_resolve(user, &(Error){0});
-    bool above = path_within(path, resolved ? resolved : user) != NULL;
-    free(user);
-    free(resolved);
+    char *home = user_home();
+    bool above = path_within(path, home) != NULL;
+    free(home);
     return above;
 }

@@ -24,6 +24,8 @@ bool path_make_parents(const char *path, Error *err);
 void path_remove_tree(const char *path);                            /* Follows no link. */
 void path_remove_empty_parents(const char *root, const char *path); /* As git does. */
 
+char *path_expand_home(const char *path); /* A leading `~`, as a shell would. */
+
 typedef enum { HOME_CONFIG, HOME_STATE, HOME_CACHE } Home;
 char *path_home(Home home); /* coppice's own folder under that XDG base. */
 bool path_is_home_or_above(const char *path);

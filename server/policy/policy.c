@@ -1,5 +1,6 @@
 #include "policy/policy.h"
 
+#include "io/path.h"
 #include "policy/command.h"
 #include "text/glob.h"
 
@@ -30,19 +31,27 @@ static bool path_matches(Str pattern, Str path) {
     return false;
 }
 
-static bool rule_matches(const Json *rule, Subject subject, const char *scope) {
+/* A relative pattern may forbid a file anywhere, but allows only those in the project. */
+static bool covers(const char *pattern, const char *root, const char *path, bool allows) {
+    char *expanded = path_expand_home(pattern), *absolute = path_join(root, path);
+    Str wanted = str_of(expanded);
+    if (str_starts(wanted, "./")) wanted = str_from(wanted, 1);
+    bool outside = path[0] == '/';
+    bool covered = expanded[0] == '/'
+                       ? str_is(wanted, "/") || path_matches(wanted, str_of(absolute + 1))
+                       : !(outside && allows) && path_matches(wanted, str_of(path + outside));
+    free(expanded);
+    free(absolute);
+    return covered;
+}
+
+static bool rule_matches(const Json *rule, Subject subject, Policy policy) {
     const char *tool = json_get_text(rule, "tool"), *path = json_get_text(rule, "path"),
-               *command = json_get_text(rule, "command"), *wanted = json_get_text(rule, "scope");
+               *command = json_get_text(rule, "command"), *scope = json_get_text(rule, "scope");
     bool allows = verdict_of(rule) == VERDICT_ALLOW;
-    if (wanted && !text_eq(wanted, scope)) return false;
+    if (scope && !text_eq(scope, policy.scope)) return false;
     if (tool && !glob_match_text(str_of(tool), str_of(subject.tool))) return false;
-    if (path) {
-        /* Only an absolute pattern speaks of absolute paths, or lets a call leave the project. */
-        bool outside = subject.path && subject.path[0] == '/';
-        if (!subject.path || (outside && allows && path[0] != '/')) return false;
-        Str rest = str_from(str_of(subject.path), outside);
-        if (!path_matches(str_of(path), rest)) return false;
-    }
+    if (path && !(subject.path && covers(path, policy.root, subject.path, allows))) return false;
     if (!command) return true;
     if (!subject.command || (subject.uncertain && allows && !text_eq(command, "*"))) return false;
     return command_matches(str_of(command), str_of(subject.command));
@@ -52,7 +61,7 @@ static Verdict judge(Policy policy, Subject subject, Verdict fallback) {
     bool matched = false;
     Verdict verdict = VERDICT_ALLOW;
     JSON_EACH (rule, policy.rules) {
-        if (!rule_matches(rule, subject, policy.scope)) continue;
+        if (!rule_matches(rule, subject, policy)) continue;
         matched = true;
         verdict = MAX(verdict, verdict_of(rule));
     }

@@ -1,4 +1,4 @@
-/* policy.h: whether a tool call may run. Pure, so any thread may ask.
+/* policy.h: whether a tool call may run. It keeps no state, so any thread may ask.
  *
  * The user's rules come first, and among them deny beats ask beats allow. Where none matches, a
  * file in the project may be used, and anything else needs approval. */
@@ -11,6 +11,7 @@ typedef enum { VERDICT_ALLOW, VERDICT_ASK, VERDICT_DENY } Verdict; /* Stricter i
 typedef struct {
     const Json *rules; /* The `permissions` setting. */
     const char *scope; /* What the task was declared to be, or NULL. */
+    const char *root;  /* Of the project. */
 } Policy;
 
 /* `path` is relative if it is in the project, and absolute otherwise. */

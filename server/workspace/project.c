@@ -100,9 +100,11 @@ bool project_set_trusted(Project *project, bool trusted, Error *err) {
 }
 
 char *project_path(const Project *project, const char *written, Error *err) {
-    char *joined = path_join(project->root, written), *resolved = path_resolve(joined, err);
+    char *expanded = path_expand_home(written), *joined = path_join(project->root, expanded);
+    char *resolved = path_resolve(joined, err);
     const char *inside = resolved ? path_within(project->root, resolved) : NULL;
     char *path = mem_strdup(inside ? inside : resolved);
+    free(expanded);
     free(joined);
     free(resolved);
     return path;

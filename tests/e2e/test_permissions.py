@@ -1,0 +1,95 @@
+"""Permission rules, with nobody there to approve what they leave open."""
+
+import pytest
+
+from harness import call
+
+
+def verdicts(project, model, calls, *flags):
+    model.script(calls, "Done.")
+    texts = [result["text"] for result in project.run("Go", *flags).results]
+    return [
+        "deny" if "denied by a rule" in text else "ask" if "needs approval" in text else "allow"
+        for text in texts
+    ]
+
+
+COMMANDS = {
+    "wc": "allow",
+    "wc -l a.txt": "allow",
+    "  wc\t-l 'a; touch m'": "allow",
+    'wc "a|b" 2>&1 | wc -l': "allow",
+    "wc a.txt >/dev/null && wc a.txt": "allow",
+    "wcx": "ask",
+    "touch m | wc -l": "ask",
+    "wc -l a.txt && touch m": "ask",
+    "wc a.txt & touch m": "ask",
+    "wc a.txt\ntouch m": "ask",
+    "wc -l $(touch m)": "ask",
+    'wc "`touch m`"': "ask",
+    "wc <(touch m)": "ask",
+    "wc a.txt > m": "ask",
+    "wc a.txt >/dev/null/../m": "ask",
+    "wc a.txt # '\ntouch m # '": "ask",
+    "wc \\' ; touch m ; wc \\'": "ask",
+    "wc 'open": "ask",
+    "wc secret": "deny",
+    "wc a.txt; wc secret": "deny",
+    "wc $(wc secret)": "deny",
+}
+
+
+def test_every_part_of_a_command_must_be_allowed(project, model):
+    project.configure(
+        permissions=[
+            {"action": "allow", "tool": "shell", "command": "wc *"},
+            {"action": "deny", "command": "wc secret*"},
+        ]
+    )
+
+    found = verdicts(project, model, [call("shell", command=command) for command in COMMANDS])
+
+    assert dict(zip(COMMANDS, found, strict=True)) == COMMANDS
+    assert project.cli("diff").stdout == "" and not project.path("m").exists()
+
+
+@pytest.mark.parametrize(
+    "rule, path, verdict",
+    [
+        ({"action": "deny", "path": ".env*"}, "sub/.env.local", "deny"),
+        ({"action": "deny", "path": ".env*"}, "link", "deny"),
+        ({"action": "deny", "path": "sub"}, "sub/.env.local", "deny"),
+        ({"action": "deny", "path": "./sub/"}, "./x/../sub/.env.local", "deny"),
+        ({"action": "deny", "path": "sub/*.c"}, "sub/.env.local", "allow"),
+        ({"action": "deny", "path": "{root}/sub/**"}, "sub/.env.local", "deny"),
+        ({"action": "deny", "path": "/sub"}, "sub/.env.local", "allow"),
+        ({"action": "ask", "tool": "read"}, "sub/.env.local", "ask"),
+        ({"action": "deny", "tool": "write"}, "sub/.env.local", "allow"),
+        ({"action": "allow", "path": "*.md"}, "~/notes/a.md", "ask"),
+        ({"action": "allow", "path": "~/notes"}, "~/notes/a.md", "allow"),
+        ({"action": "allow", "path": "~/notes"}, "~/notes/../a.md", "ask"),
+        ({"action": "deny", "path": "*.md"}, "~/notes/a.md", "deny"),
+    ],
+)
+def test_path_rules(project, model, rule, path, verdict):
+    project.path("link").symlink_to(project.write("sub/.env.local", "x\n"))
+    project.configure(permissions=[{k: v.format(root=project.root) for k, v in rule.items()}])
+
+    assert verdicts(project, model, [call("read", path=path)]) == [verdict]
+
+
+def test_a_file_that_may_not_be_read_is_not_searched(project, model):
+    project.write("keys.pem", "needle\n")
+    project.write("a.txt", "needle\n")
+    project.configure(permissions=[{"action": "deny", "tool": "read", "path": "*.pem"}])
+    model.script(call("search", pattern="needle"), "Done.")
+
+    assert project.run("Go").results[0]["text"] == "a.txt:1: needle"
+
+
+def test_a_scoped_rule_holds_only_in_its_scope(project, model):
+    project.allow(scope="deploy")
+    calls = [call("shell", command="true")]
+
+    assert verdicts(project, model, calls) == ["ask"]
+    assert verdicts(project, model, calls, "--scope", "deploy") == ["allow"]

@@ -1,5 +1,7 @@
 #include "draft/draft.h"
 
+#include <errno.h>
+
 #include "draft/place.h"
 #include "io/path.h"
 
@@ -18,6 +20,8 @@ int64_t draft_last_number(Draft draft) {
                      sql_text(draft.thread));
 }
 
+/* A row may have to be replaced: a reader that looked midway through a review can have taken its
+ * hunk for one that the user had typed. */
 void draft_save_file(Draft draft, DraftFile *file) {
     Store *store = store_of(draft);
     SqlValue thread = sql_text(draft.thread), path = sql_text(file->path);
@@ -36,7 +40,7 @@ void draft_save_file(Draft draft, DraftFile *file) {
             hunk->base_lines = hunk->lines;
         }
         STORE_RUN(store,
-                  "INSERT INTO hunks (thread, number, path, kind, status, base, base_mode, first, "
+                  "REPLACE INTO hunks (thread, number, path, kind, status, base, base_mode, first, "
                   "last, text, mode) VALUES (?, ?, ?, ?, 'pending', ?, ?, ?, ?, ?, ?)",
                   thread, sql_int(hunk->number), path, sql_text(hunk_kind_name(hunk->kind)),
                   sql_int(hunk->base), sql_int(hunk->base_mode),
@@ -169,14 +173,26 @@ bool draft_write(Draft draft, const char *path, const File *next, Error *err) {
     return store_commit(store_of(draft), err) && ok;
 }
 
+/* Whether one of the user's files stands where a folder on the way to `path` should be. */
+static bool is_under_file(Draft draft, const char *path) {
+    char *absolute = path_join(draft.project->root, path);
+    struct stat status;
+    bool under = lstat(absolute, &status) != 0 && errno == ENOTDIR;
+    free(absolute);
+    return under;
+}
+
 /* It stays a rename only if it moves a file of the user's to a path that is free. */
 bool draft_rename(Draft draft, const char *path, const char *new_path, Error *err) {
     store_begin(store_of(draft));
     DraftFile file, target = {0};
+    bool inward = path_within(path, new_path) != NULL;
     bool ok = load(draft, path, &file, err) && load(draft, new_path, &target, err) &&
-              check_parents(draft, new_path, err);
+              (inward || check_parents(draft, new_path, err));
+    bool vacant =
+        !inward && !target.present.mode && !target.hunks.len && !is_under_file(draft, new_path);
     bool back = text_eq(file.path, new_path);
-    if (ok && file.present.mode && (back || (!target.present.mode && !target.hunks.len))) {
+    if (ok && file.present.mode && (back || vacant)) {
         draft_file_drop(&file, HUNK_RENAME);
         if (!back)
             array_push(&file.hunks, (Hunk){.kind = HUNK_RENAME, .text = buf_of(str_of(new_path))});
@@ -184,8 +200,8 @@ bool draft_rename(Draft draft, const char *path, const char *new_path, Error *er
         draft_save_file(draft, &file);
     } else if (ok) {
         File content = draft_file_result(&file, false);
-        ok = draft_write(draft, new_path, &content, err) &&
-             draft_write(draft, path, &(File){0}, err);
+        ok = draft_write(draft, path, &(File){0}, err) &&
+             draft_write(draft, new_path, &content, err);
         file_clear(&content);
     }
     draft_file_clear(&file);

@@ -42,7 +42,7 @@ const Hunk *draft_file_find(const DraftFile *file, HunkKind kind) {
     return NULL;
 }
 
-static void drop_chosen(DraftFile *file) {
+void draft_file_drop_chosen(DraftFile *file) {
     size_t kept = 0;
     EACH (hunk, &file->hunks) {
         if (hunk->chosen)
@@ -55,7 +55,7 @@ static void drop_chosen(DraftFile *file) {
 
 void draft_file_drop(DraftFile *file, HunkKind kind) {
     EACH (hunk, &file->hunks) hunk->chosen = hunk->kind == kind;
-    drop_chosen(file);
+    draft_file_drop_chosen(file);
 }
 
 static bool is_live_edit(const Hunk *hunk) {
@@ -90,18 +90,20 @@ void draft_file_absorb_chosen(DraftFile *file) {
     File result = draft_file_result(file, true);
     file_clear(&file->present);
     file->present = result;
-    size_t added = 0, removed = 0;
+    size_t added = 0, removed = 0, kept = 0;
     EACH (hunk, &file->hunks) {
-        if (!is_live_edit(hunk)) continue;
-        if (hunk->chosen) {
-            added += line_count(buf_str(&hunk->text));
+        if (hunk->chosen && hunk->kind != HUNK_RENAME) {
+            if (hunk->kind == HUNK_EDIT) added += line_count(buf_str(&hunk->text));
             removed += span_len(hunk->lines);
-        } else {
+            buf_clear(&hunk->text);
+            continue;
+        }
+        if (is_live_edit(hunk))
             hunk->lines =
                 (Span){hunk->lines.start + added - removed, hunk->lines.end + added - removed};
-        }
+        file->hunks.items[kept++] = *hunk;
     }
-    drop_chosen(file);
+    file->hunks.len = kept;
 }
 
 static bool touch(Span a, Span b) {
@@ -124,8 +126,7 @@ static void add_edits(DraftFile *file, const Lines *present, const Lines *next, 
             Delta following = deltas.items[i + 1];
             Span gap = {region.old.start + delta.old.end, region.old.start + following.old.start};
             if (span_len(gap) > 1 || has_words(lines_slice(present, gap))) break;
-            delta.old.end = following.old.end;
-            delta.new.end = following.new.end;
+            delta = delta_through(delta, following);
         }
         Span old = {region.old.start + delta.old.start, region.old.start + delta.old.end};
         Span new = {region.new.start + delta.new.start, region.new.start + delta.new.end};
@@ -137,7 +138,8 @@ static void add_edits(DraftFile *file, const Lines *present, const Lines *next, 
     array_clear(&deltas);
 }
 
-/* The hunks as the change from the present text to the view. */
+/* The hunks as the change from the present text to the view. Two that the user has brought together
+ * are one delta, so that no two touch. */
 static Deltas deltas_of(const DraftFile *file) {
     Deltas deltas = {0};
     Delta last = {0};
@@ -145,7 +147,10 @@ static Deltas deltas_of(const DraftFile *file) {
         if (!is_live_edit(hunk)) continue;
         size_t start = last.new.end + (hunk->lines.start - last.old.end);
         last = (Delta){hunk->lines, {start, start + line_count(buf_str(&hunk->text))}};
-        array_push(&deltas, last);
+        if (deltas.len && array_last(&deltas)->old.end == last.old.start)
+            *array_last(&deltas) = delta_through(*array_last(&deltas), last);
+        else
+            array_push(&deltas, last);
     }
     return deltas;
 }
@@ -182,7 +187,7 @@ static void propose_edits(DraftFile *file, Str view, Str next_text) {
             hunk->chosen = hunk->chosen || (is_live_edit(hunk) && touch(hunk->lines, region->old));
     }
     EACH (region, &regions) add_edits(file, &present, &next, *region);
-    drop_chosen(file);
+    draft_file_drop_chosen(file);
     array_clear(&regions);
     array_clear(&made);
     array_clear(&fresh);
@@ -199,7 +204,7 @@ void draft_file_propose(DraftFile *file, const File *next) {
                      (by_line && hunk->kind == HUNK_MODE && hunk->mode == next->mode);
         hunk->chosen = !stays;
     }
-    drop_chosen(file);
+    draft_file_drop_chosen(file);
 
     if (by_line) {
         File view = draft_file_result(file, false);

@@ -25,8 +25,7 @@ typedef struct {
     bool conflict;
     bool chosen; /* For the review under way. */
 
-    /* Where it was made. A conflict keeps this, and so heals if the user takes their change back.
-     */
+    /* Where it was made. A conflict keeps this, so it heals if the user takes their change back. */
     int64_t base;
     unsigned base_mode;
     Span base_lines;
@@ -44,6 +43,7 @@ void draft_file_sort(DraftFile *file);
 
 const Hunk *draft_file_find(const DraftFile *file, HunkKind kind); /* Never a conflict. */
 void draft_file_drop(DraftFile *file, HunkKind kind);
+void draft_file_drop_chosen(DraftFile *file);
 
 /* The file with all its hunks that fit, or only the chosen ones. Renaming is left to the caller. */
 File draft_file_result(const DraftFile *file, bool only_chosen);
@@ -51,7 +51,8 @@ File draft_file_result(const DraftFile *file, bool only_chosen);
 /* Makes the hunks add up to `next`. Those that it does not touch stay as they are. */
 void draft_file_propose(DraftFile *file, const File *next);
 
-/* Removes the chosen hunks, which have been accepted, and moves the others to match. */
+/* Removes the chosen hunks, which have been accepted, and moves the others to match. A rename is
+ * left to the caller. */
 void draft_file_absorb_chosen(DraftFile *file);
 
 bool file_has_lines(const File *file);

@@ -33,16 +33,27 @@ void journal_remove(Draft draft, int64_t entry) {
 
 /* A batch may change one file several times, so `files` follows the undo as it is planned. */
 typedef struct {
+    const Op *op;
     Draft draft;
     Overlay files;
     Changes *changes;
     Error *err;
 } Plan;
 
+/* A folder goes with its last file, which frees the path for a file that it had replaced. */
+static bool is_emptied_folder(const Plan *plan, const char *path) {
+    if (!overlay_is_folder(&plan->files, path)) return false;
+    Texts left = overlay_files(&plan->files, path, plan->op);
+    bool emptied = left.len == 0;
+    texts_clear(&left);
+    return emptied;
+}
+
 static bool read_planned(const Plan *plan, const char *path, File *file) {
     const File *planned = overlay_find(&plan->files, path);
-    if (planned) *file = file_copy(planned);
-    return planned || project_read(plan->draft.project, path, file, plan->err);
+    *file = planned ? file_copy(planned) : (File){0};
+    return planned || is_emptied_folder(plan, path) ||
+           project_read(plan->draft.project, path, file, plan->err);
 }
 
 static bool conflict(const Plan *plan, const char *path, const char *place) {
@@ -72,6 +83,11 @@ static bool reverse_content(const Plan *plan, const Change *made, const File *no
     *reversed = file_copy(&made->before);
     if (now->mode && reversed->mode && now->mode != made->after.mode) reversed->mode = now->mode;
     if (file_same_content(now, &made->after) || file_same_content(now, &made->before)) return true;
+    if (file_same_content(&made->before, &made->after)) {
+        buf_set(&reversed->bytes, buf_str(&now->bytes));
+        if (!now->mode) reversed->mode = 0;
+        return true;
+    }
     if (!file_has_lines(now) || !file_has_lines(&made->before) || !file_has_lines(&made->after))
         return conflict(plan, made->path, "");
     size_t line;
@@ -98,12 +114,12 @@ static bool reverse(Plan *plan, const Change *made) {
     return ok;
 }
 
-bool journal_plan_undo(Draft draft, int64_t *batch, Changes *changes, Error *err) {
+bool journal_plan_undo(const Op *op, Draft draft, int64_t *batch, Changes *changes, Error *err) {
     Store *store = draft.project->store;
     *batch = STORE_RUN(store, "SELECT batch FROM journal WHERE thread = ? ORDER BY id DESC LIMIT 1",
                        sql_text(draft.thread));
     bool ok = *batch || fail(err, ERR_FAILED, "there is nothing to undo in this thread");
-    Plan plan = {draft, .changes = changes, .err = err};
+    Plan plan = {op, draft, .files.root = draft.project->root, .changes = changes, .err = err};
     Rows rows =
         STORE_QUERY(store,
                     "SELECT path, new_path, before_mode, before, after_mode, after FROM journal "
@@ -121,17 +137,19 @@ bool journal_plan_undo(Draft draft, int64_t *batch, Changes *changes, Error *err
     return store_check(store, err) && ok;
 }
 
-bool journal_finish_undo(Draft draft, int64_t batch, Error *err) {
+bool journal_was_reviewed(Draft draft, int64_t batch) {
+    return STORE_RUN(draft.project->store,
+                     "SELECT reviewed FROM journal WHERE thread = ? AND batch = ? LIMIT 1",
+                     sql_text(draft.thread), sql_int(batch));
+}
+
+void journal_finish_undo(Draft draft, int64_t batch) {
     Store *store = draft.project->store;
     SqlValue thread = sql_text(draft.thread);
-    store_begin(store);
-    bool reviewed =
-        STORE_RUN(store, "DELETE FROM journal WHERE thread = ? AND batch = ? RETURNING reviewed",
-                  thread, sql_int(batch));
     STORE_RUN(store,
               "UPDATE hunks SET status = ?, batch = 0 WHERE thread = ? AND batch = ? AND status = "
               "'accepted'",
-              sql_text(reviewed ? "pending" : "rejected"), thread, sql_int(batch));
-    store_drop_unused_blobs(store);
-    return store_commit(store, err);
+              sql_text(journal_was_reviewed(draft, batch) ? "pending" : "rejected"), thread,
+              sql_int(batch));
+    STORE_RUN(store, "DELETE FROM journal WHERE thread = ? AND batch = ?", thread, sql_int(batch));
 }

@@ -1,5 +1,6 @@
 #include "draft/place.h"
 
+#include "io/path.h"
 #include "text/merge.h"
 
 /* Hunks of one file nearly always share a base, so the last one is kept. */
@@ -109,6 +110,14 @@ static Fit place(Draft draft, const DraftFile *file, const Base *base, Hunk *hun
     BUG("hunk kind %d", hunk->kind);
 }
 
+/* A file is gone if a folder has taken its place. */
+static Fit place_unread(Draft draft, const char *path, const Hunk *hunk) {
+    char *absolute = path_join(draft.project->root, path);
+    bool gone = hunk->kind == HUNK_DELETE && path_is_folder(absolute);
+    free(absolute);
+    return fit_of(gone, false);
+}
+
 /* A conflict that has healed, or a hunk that was undone, may land on a later one. That one wins. */
 static void settle_overlaps(DraftFile *file) {
     Hunk *previous = NULL;
@@ -128,7 +137,7 @@ bool place_file(Draft draft, const char *path, DraftFile *file, Error *err) {
     size_t kept = 0;
     EACH (hunk, &file->hunks) {
         if (hunk->base != base.id) base_load(&base, draft, file, hunk);
-        Fit fit = readable ? place(draft, file, &base, hunk) : FIT_CONFLICT;
+        Fit fit = readable ? place(draft, file, &base, hunk) : place_unread(draft, path, hunk);
         hunk->conflict = fit == FIT_CONFLICT;
         if (fit != FIT_PRESENT) {
             file->hunks.items[kept++] = *hunk;

@@ -17,7 +17,7 @@ typedef struct {
     Buf *summary;
     Error *err;
     Lock lock;
-    DraftFiles files;
+    DraftFiles files; /* For an undo that restores hunks, each file as it was just before. */
     Changes changes;
     size_t done;
     int64_t batch, entry;
@@ -38,18 +38,33 @@ static bool names(const char *name, const DraftFile *file, const Hunk *hunk) {
            (rename && path_within(path.ptr, buf_text(&rename->text)));
 }
 
+static bool choose_named(Run *run, const char *name) {
+    bool found = false;
+    EACH (file, &run->files) {
+        EACH (hunk, &file->hunks)
+            if (names(name, file, hunk)) hunk->chosen = found = true;
+    }
+    return found;
+}
+
+/* A link with no hunks of its own stands for what it points at. */
+static bool choose_resolved(Run *run, const char *name) {
+    if (!str_starts(str_of(name), "./")) return false;
+    char *path = project_path(run->draft.project, name, &(Error){0});
+    char *resolved = path ? review_name_of_path(path) : NULL;
+    bool found = resolved && choose_named(run, resolved);
+    free(resolved);
+    free(path);
+    return found;
+}
+
 static bool choose(Run *run) {
     const Review *review = run->review;
     EACH (file, &run->files)
         EACH (hunk, &file->hunks) hunk->chosen = !review->names.len && hunk->number > review->after;
-    EACH (name, &review->names) {
-        bool found = false;
-        EACH (file, &run->files) {
-            EACH (hunk, &file->hunks)
-                if (names(*name, file, hunk)) hunk->chosen = found = true;
-        }
-        if (!found) return fail(run->err, ERR_FAILED, "no pending hunk matches `%s`", *name);
-    }
+    EACH (name, &review->names)
+        if (!choose_named(run, *name) && !choose_resolved(run, *name))
+            return fail(run->err, ERR_FAILED, "no pending hunk matches `%s`", *name);
     return true;
 }
 
@@ -96,13 +111,10 @@ static bool reject(Run *run) {
 
 /* A file's content changes before its name does. */
 static void plan_file(Changes *changes, const DraftFile *file) {
-    File after = draft_file_result(file, true);
-    if (file_same(&after, &file->present))
-        file_clear(&after);
-    else
-        array_push(changes,
-                   (Change){mem_strdup(file->path), NULL, file_copy(&file->present), after});
     const Hunk *rename = draft_file_find(file, HUNK_RENAME);
+    if (count_chosen(file) > (rename && rename->chosen))
+        array_push(changes, (Change){mem_strdup(file->path), NULL, file_copy(&file->present),
+                                     draft_file_result(file, true)});
     if (rename && rename->chosen)
         array_push(changes,
                    (Change){mem_strdup(file->path), .new_path = str_dup(buf_str(&rename->text))});
@@ -127,7 +139,8 @@ static bool plan_accept(Run *run) {
 }
 
 static bool plan_undo(Run *run) {
-    if (!journal_plan_undo(run->draft, &run->batch, &run->changes, run->err)) return false;
+    if (!journal_plan_undo(&run->op, run->draft, &run->batch, &run->changes, run->err))
+        return false;
     Texts paths = {0};
     EACH (change, &run->changes)
         if (!texts_have(&paths, change->path)) array_push(&paths, mem_strdup(change->path));
@@ -166,25 +179,59 @@ static bool announce(Run *run, const Change *change) {
  * them among repeated lines. */
 static void record_accepted(Run *run, const Change *change) {
     DraftFile *file = file_at(run, change->path);
-    Hunk *later = NULL;
-    EACH (hunk, &file->hunks) {
-        if (belongs_to(hunk, change))
-            place_set_status(run->draft, hunk->number, "accepted");
-        else if (hunk->chosen)
-            later = hunk;
-    }
+    EACH (hunk, &file->hunks)
+        if (belongs_to(hunk, change)) place_set_status(run->draft, hunk->number, "accepted");
     if (change->new_path) return;
-    if (later) later->chosen = false; /* The rename, which sorts first and so stays where it is. */
     draft_file_absorb_chosen(file);
     draft_save_file(run->draft, file);
-    if (later) journal_claim_hunk(run->draft, run->batch, later->number);
-    if (later) later->chosen = true;
 }
 
 static bool record(Run *run, const Change *change) {
     store_begin(run->draft.project->store);
     if (run->review->action == REVIEW_ACCEPT) record_accepted(run, change);
     if (change->new_path) place_move_hunks(run->draft, change->path, change->new_path);
+    return store_commit(run->draft.project->store, run->err);
+}
+
+static bool prepare(Run *run, const Change *change) {
+    if (run->review->action == REVIEW_ACCEPT) return announce(run, change);
+    if (change->new_path || !journal_was_reviewed(run->draft, run->batch)) return true;
+    DraftFile file;
+    bool ok = place_file(run->draft, change->path, &file, run->err);
+    array_push(&run->files, file);
+    return ok;
+}
+
+static bool was_conflict(const DraftFile *earlier, const Hunk *hunk) {
+    EACH (old, &earlier->hunks)
+        if (old->number == hunk->number) return old->conflict;
+    return false;
+}
+
+/* Undoing moves a change from the file back into the draft, so the agent's view should stay as it
+ * was. The restored hunks alone may not give that, as when later ones were built on them. */
+static void keep_view(Run *run, const Change *change) {
+    const DraftFile *earlier = file_at(run, change->path);
+    DraftFile file;
+    if (place_file(run->draft, change->path, &file, &(Error){0}) &&
+        file_same(&earlier->present, &change->before) && file_same(&file.present, &change->after)) {
+        EACH (hunk, &file.hunks) hunk->chosen = hunk->conflict && !was_conflict(earlier, hunk);
+        draft_file_drop_chosen(&file);
+        File wanted = draft_file_result(earlier, false), view = draft_file_result(&file, false);
+        if (!file_same(&view, &wanted)) draft_file_propose(&file, &wanted);
+        draft_save_file(run->draft, &file);
+        file_clear(&wanted);
+        file_clear(&view);
+    }
+    draft_file_clear(&file);
+}
+
+static bool finish_undo(Run *run) {
+    store_begin(run->draft.project->store);
+    journal_finish_undo(run->draft, run->batch);
+    EACH (change, &run->changes)
+        if (run->files.len && !change->new_path) keep_view(run, change);
+    store_drop_unused_blobs(run->draft.project->store);
     return store_commit(run->draft.project->store, run->err);
 }
 
@@ -212,13 +259,12 @@ static Step run_step(Op *op) {
     case RUN_APPLY:
         if (run->done < run->changes.len) {
             const Change *change = &run->changes.items[run->done];
-            if (run->review->action == REVIEW_UNDO || announce(run, change))
+            if (prepare(run, change))
                 change_apply(op, run->draft.project, run->host, change, run->err);
             run->state = RUN_RECORD;
             return OP_WAIT;
         }
-        if (run->review->action != REVIEW_UNDO ||
-            journal_finish_undo(run->draft, run->batch, run->err))
+        if (run->review->action != REVIEW_UNDO || finish_undo(run))
             buf_add(run->summary, buf_str(&run->described));
         return OP_DONE;
     case RUN_RECORD:

@@ -10,6 +10,11 @@ typedef struct {
 
 typedef Array(Delta) Deltas;
 
+/* One delta from the start of `first` to the end of `last`. */
+static inline Delta delta_through(Delta first, Delta last) {
+    return (Delta){{first.old.start, last.old.end}, {first.new.start, last.new.end}};
+}
+
 Deltas diff_lines(Str old, Str new); /* In order; no two touch. */
 
 /* One side of a patch. A mode of 0 means that the file does not exist. */

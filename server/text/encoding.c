@@ -34,6 +34,7 @@ static bool decode_utf16(Buf *out, Str bytes, Encoding encoding) {
 
 static void encode_utf16(Buf *out, Str text, Encoding encoding) {
     add_unit(out, BOM, encoding);
+    str_skip(&text, UTF8_BOM);
     for (size_t at = 0; at < text.len;) {
         uint32_t code = utf8_next(text, &at);
         if (code > 0xFFFF) {

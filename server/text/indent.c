@@ -48,13 +48,15 @@ static size_t first_known(size_t a, size_t b, size_t c) {
 bool indent_map_init(IndentMap *map, const Lines *written, const Lines *actual, bool skip_first,
                      const Lines *new, const Lines *file) {
     *map = (IndentMap){0};
-    bool consistent = true, indented = false;
+    bool consistent = true, indented = false, same = true;
     for (size_t i = skip_first; i < written->count; i++) {
         if (str_trim(lines_at(written, i)).len == 0) continue;
         IndentPair pair = {str_indent(lines_at(written, i)), str_indent(lines_at(actual, i))};
         consistent = learn(map, pair) && consistent;
         indented = indented || pair.actual.len;
+        same = same && str_eq(pair.written, pair.actual);
     }
+    map->faithful = indented && same;
     map->written_step = first_known(usual_step(written), usual_step(new), TAB_COLUMNS);
     size_t step = first_known(usual_step(actual), usual_step(file), map->written_step);
     map->actual_step = prefers_tabs(indented ? actual : file) ? STR("\t") : (Str){spaces, step};
@@ -68,6 +70,10 @@ void indent_map_clear(IndentMap *map) {
 /* A line is placed relative to the known indentation that is nearest to its own. */
 void indent_map_apply(const IndentMap *map, Str line, Buf *out) {
     if (str_trim(line).len == 0) return;
+    if (map->faithful) {
+        buf_add(out, line);
+        return;
+    }
     Str indent = str_indent(line);
     size_t width = columns(indent);
     IndentPair near = map->pairs.len ? map->pairs.items[0] : (IndentPair){indent, indent};

@@ -10,6 +10,7 @@ typedef struct {
 typedef struct {
     Array(IndentPair) pairs;
     size_t written_step; /* The columns in one level, as the model writes it. */
+    bool faithful;       /* The model has shown that it indents as the file does. */
     Str actual_step;     /* One level in the file. */
 } IndentMap;
 

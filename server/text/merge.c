@@ -1,7 +1,9 @@
 #include "text/merge.h"
 
+#include "base/utf8.h"
+
 void drift_init(Drift *drift, Str base, Str present) {
-    *drift = (Drift){0};
+    *drift = (Drift){.recoded = utf8_valid(base) != utf8_valid(present)};
     Str ending = uniform_ending(present);
     if (ending.len && str_has(base, "\n") && !str_eq(ending, uniform_ending(base))) {
         drift->ending = ending;
@@ -56,6 +58,17 @@ static bool joins_lines(const Lines *present, Span lines, Str text) {
     return lines.start > 0 && !str_ends(lines_at(present, lines.start - 1), "\n");
 }
 
+static bool is_ascii(Str text) {
+    for (size_t i = 0; i < text.len; i++)
+        if ((uint8_t)text.ptr[i] >= 0x80) return false;
+    return true;
+}
+
+/* Whether the change would leave the text in two encodings. */
+static bool mixes_encodings(const Drift *drift, Str text) {
+    return drift->recoded && !is_ascii(text) && !is_ascii(drift->present.text);
+}
+
 Fit drift_carry(const Drift *drift, Span *lines, Buf *text) {
     if (drift->ending.len) {
         Buf converted = with_ending(buf_str(text), drift->ending);
@@ -68,9 +81,7 @@ Fit drift_carry(const Drift *drift, Span *lines, Buf *text) {
         if (same_change(drift, *theirs, *lines, buf_str(text))) return FIT_PRESENT;
         if (spans_overlap(theirs->old, *lines) ||
             may_repeat(drift, *theirs, *lines, buf_str(text))) {
-            if (!conflict) met = *theirs;
-            met.old.end = theirs->old.end;
-            met.new.end = theirs->new.end;
+            met = conflict ? delta_through(met, *theirs) : *theirs;
             conflict = true;
         } else if (theirs->old.end <= lines->start) {
             passed = *theirs;
@@ -84,7 +95,10 @@ Fit drift_carry(const Drift *drift, Span *lines, Buf *text) {
     }
     size_t start = passed.new.end + (lines->start - passed.old.end);
     *lines = (Span){start, start + span_len(*lines)};
-    return joins_lines(&drift->present, *lines, buf_str(text)) ? FIT_CONFLICT : FIT_CLEAN;
+    if (str_eq(lines_slice(&drift->present, *lines), buf_str(text))) return FIT_PRESENT;
+    conflict = joins_lines(&drift->present, *lines, buf_str(text)) ||
+               mixes_encodings(drift, buf_str(text));
+    return conflict ? FIT_CONFLICT : FIT_CLEAN;
 }
 
 bool merge_texts(Str base, Str changed, Str present, Buf *merged, size_t *line) {

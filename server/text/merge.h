@@ -17,6 +17,7 @@ typedef struct {
     Deltas deltas;
     Str ending; /* Set if the present text has been converted to this ending. */
     Buf converted;
+    bool recoded; /* Only one of the two is UTF-8. */
 } Drift;
 
 void drift_init(Drift *drift, Str base, Str present); /* Borrows both. */

@@ -19,6 +19,7 @@ typedef struct {
     char *path, *new_path; /* Absolute. */
     Buf before, after;     /* As the buffer has them. */
     bool in_buffer;
+    uint64_t revision; /* Of the documents, at the start. */
 } Apply;
 
 void change_clear(Change *change) {
@@ -67,8 +68,7 @@ static void edit_buffer(Apply *apply, const Document *document) {
         apply->before = buf_of(before); /* This editor hands over the bytes as they are. */
         apply->after = buf_of(buf_str(&change->after.bytes));
     } else {
-        apply->before =
-            change->before.mode ? encoding_decode_any(before) : buf_of(line_ending(text));
+        apply->before = before.len ? encoding_decode_any(before) : buf_of(line_ending(text));
         apply->after = encoding_decode_any(buf_str(&change->after.bytes));
     }
     apply->host->edit_buffer(apply->host, &apply->op, apply->path, buf_str(&apply->before),
@@ -86,10 +86,12 @@ static bool start(Apply *apply) {
 
     const Document *document = documents_by_path(apply->project->documents, apply->path);
     apply->in_buffer = document != NULL;
+    apply->revision = apply->project->documents->revision;
+    bool only_in_buffer = !change->after.mode && !path_exists("", apply->path);
     if (!document) {
         apply->state = APPLY_DONE;
         job_run(&apply->op, apply_on_disk);
-    } else if (!apply->new_path && S_ISREG(change->after.mode)) {
+    } else if (!apply->new_path && (S_ISREG(change->after.mode) || only_in_buffer)) {
         apply->state = APPLY_EDITED_BUFFER;
         edit_buffer(apply, document);
     } else {
@@ -106,22 +108,34 @@ static bool start(Apply *apply) {
     return true;
 }
 
-/* A buffer holds no mode, so that part of a change goes to the disk. */
+/* A buffer holds no mode, and a blank one is no file, so those parts of a change go to the disk. */
 static void finish_edit(const Apply *apply) {
-    const Change *change = apply->change;
-    if (change->after.mode == (change->before.mode ? change->before.mode : file_default_mode()))
-        return;
-    if (!path_exists("", apply->path))
-        file_write(apply->path, &(File){.mode = change->after.mode}, apply->err);
-    else if (chmod(apply->path, change->after.mode & ~S_IFMT) != 0)
-        error_set_errno(apply->err, "cannot change the mode of %s", change->path);
+    const File *before = &apply->change->before, *after = &apply->change->after;
+    if (!after->mode) return;
+    bool new_mode = after->mode != (before->mode ? before->mode : file_default_mode());
+    if (!path_exists("", apply->path)) {
+        if (new_mode || str_chomp(buf_str(&apply->after)).len == 0)
+            file_write(apply->path, &(File){.mode = after->mode}, apply->err);
+    } else if (new_mode && chmod(apply->path, after->mode & ~S_IFMT) != 0) {
+        error_set_errno(apply->err, "cannot change the mode of %s", apply->change->path);
+    }
 }
 
+/* The disk has changed under these buffers. One that the editor has not brought up to date would
+ * hide that change. */
 static void mark_buffers(const Apply *apply, const char *path) {
-    struct stat status;
-    bool gone = lstat(path, &status) != 0 || !S_ISREG(status.st_mode);
-    EACH (document, &apply->project->documents->open)
-        if (text_eq((*document)->path, path)) (*document)->orphaned = gone;
+    EACH (slot, &apply->project->documents->open) {
+        Document *document = *slot;
+        if (!text_eq(document->path, path)) continue;
+        File disk;
+        file_read(path, &disk, &(Error){0});
+        File shown = file_copy(&disk);
+        document_overlay(document, &shown);
+        document->orphaned = !S_ISREG(disk.mode) ||
+                             (document->revision <= apply->revision && !file_same(&disk, &shown));
+        file_clear(&disk);
+        file_clear(&shown);
+    }
 }
 
 static Step apply_step(Op *op) {

@@ -55,10 +55,11 @@ Document *documents_by_path(const Documents *documents, const char *path) {
     return found;
 }
 
-/* Opening a path that does not exist gives a blank buffer, which is not yet a file. */
+/* Opening a path that is empty or does not exist gives a blank buffer, to which some editors add a
+ * newline. That is no change, and not yet a file. */
 void document_overlay(const Document *document, File *file) {
     Str text = buf_str(&document->text);
-    if (!file->mode && str_chomp(text).len == 0) return;
+    if (!file->bytes.len && str_chomp(text).len == 0) return;
     if (!S_ISREG(file->mode)) file->mode = file_default_mode();
     if (!encoding_encode(encoding_detect(buf_str(&file->bytes)), text, &file->bytes, &(Error){0}))
         buf_set(&file->bytes, text);

@@ -10,7 +10,7 @@ typedef struct {
     Buf text;   /* UTF-8. */
     int64_t version;
     uint64_t revision; /* Ours: it grows with every change to any document. */
-    bool orphaned;     /* We deleted or renamed its file, and the editor kept the buffer. */
+    bool orphaned;     /* We deleted or replaced its file, and the editor kept the old text. */
 } Document;
 
 /* Zeroed is empty. A Document lasts only until the next wait, so keep its path instead. */

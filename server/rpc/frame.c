@@ -31,13 +31,14 @@ static bool resynchronise(FrameReader *reader) {
     return false;
 }
 
+/* The search for the next frame starts at `near`, so that one fault is reported once. */
 static FrameStatus broken(FrameReader *reader, const char *problem, Str near, Error *err) {
     error_set(
         err, ERR_FAILED,
         "broken frame: %s, near `%.*s`; send `Content-Length: BYTES`, an empty line, and then "
         "the message",
         problem, STR_ARG(utf8_prefix(str_trim(near), 40)));
-    reader->used++;
+    reader->used = MAX(reader->used + 1, (size_t)(near.ptr - reader->input.ptr));
     reader->lost = true;
     return FRAME_BROKEN;
 }
@@ -52,6 +53,14 @@ static bool overshoots(Str body) {
     return false;
 }
 
+/* Likewise if it overshot by less than a line, and the body ends in part of a header. */
+static bool ends_in_header(Str body) {
+    size_t end = body.len;
+    while (end > 0 && body.ptr[end - 1] != '}') end--;
+    Str tail = str_slice(str_trim_start(str_from(body, end)), 0, strlen(LENGTH_HEADER));
+    return tail.len && strncasecmp(tail.ptr, LENGTH_HEADER, tail.len) == 0;
+}
+
 static FrameStatus next_with_headers(FrameReader *reader, Str *message, Error *err) {
     if (reader->lost && !resynchronise(reader)) return FRAME_NONE;
     reader->lost = false;
@@ -64,20 +73,21 @@ static FrameStatus next_with_headers(FrameReader *reader, Str *message, Error *e
             return broken(reader, "the header does not end", unread(reader), err);
         if (!whole) return FRAME_NONE;
         if (str_chomp(line).len == 0) break;
-        Str value = str_trim(str_from(line, strlen(LENGTH_HEADER)));
+        Str written = str_from(line, strlen(LENGTH_HEADER)), value = str_trim(written);
         if (!is_length_header(line)) {
             if (!str_has(line, ":") || str_has(line, LENGTH_HEADER))
                 return broken(reader, "this is not a header", line, err);
         } else if (!str_take_number(&value, &length) || value.len) {
-            return broken(reader, "the length is not a number", line, err);
+            return broken(reader, "the length is not a number", written, err);
         } else if (length > FRAME_MAX_BYTES) {
-            return broken(reader, "the length is over the limit of 128 MB", line, err);
+            return broken(reader, "the length is over the limit of 128 MB", written, err);
         }
     }
     if (length == SIZE_MAX) return broken(reader, "the length is missing", unread(reader), err);
     *message = str_slice(rest, 0, length);
     size_t from = reader->scanned - MIN(reader->scanned, MAX_HEADER_BYTES);
-    bool overshot = overshoots(str_from(*message, from));
+    bool overshot = overshoots(str_from(*message, from)) ||
+                    (message->len == length && ends_in_header(*message));
     reader->scanned = overshot || message->len == length ? 0 : message->len;
     if (overshot) return broken(reader, "the message is shorter than its length", rest, err);
     if (message->len < length) return FRAME_NONE;

@@ -157,7 +157,7 @@ static void mark_review(void *context, const Document *document) {
 void board_start(Folder *folder, const char *home) {
     static const OpType type = {"board", .step = watch_step};
     pane_start(&folder->review, &folder->op, folder->client, home, "review.coppice.diff",
-               (PaneContent){render, mark_review, folder});
+               (PaneContent){render, mark_review, .context = folder});
     Watch *watch = op_new(&folder->op, &type, sizeof *watch);
     watch->folder = folder;
     board_refresh(folder);

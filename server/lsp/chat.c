@@ -65,7 +65,7 @@ static void render(void *context, Str current, Buf *wanted) {
 
 void chat_start(Folder *folder, const char *home) {
     pane_start(&folder->chat, &folder->op, folder->client, home, "chat.coppice.md",
-               (PaneContent){render, .context = folder});
+               (PaneContent){render, .context = folder, .users_part = chat_prompt_of});
 }
 
 void chat_clear_prompt(Folder *folder, Str sent, bool logged) {

@@ -50,10 +50,12 @@ static void offer(Menu *menu, const char *kind, const char *name, Json *argument
     char *command = text_format(COMMAND_PREFIX "%s", name);
     Json *run = JSON({"title", json_bytes(buf_str(&title))}, {"command", json_str(command)},
                      {"arguments", arguments});
-    Json *action =
-        JSON({"title", json_bytes(buf_str(&title))}, {"kind", json_str(kind)}, {"command", run},
-             {"diagnostics",
-              text_eq(name, "fix") ? json_copy(json_get(argument, "diagnostics")) : NULL});
+    Json *action = run;
+    if (json_get(menu->client->capabilities, "textDocument.codeAction.codeActionLiteralSupport"))
+        action =
+            JSON({"title", json_bytes(buf_str(&title))}, {"kind", json_str(kind)}, {"command", run},
+                 {"diagnostics",
+                  json_copy(text_eq(name, "fix") ? json_get(argument, "diagnostics") : NULL)});
     if (is_wanted(menu, kind))
         json_push(menu->actions, action);
     else
@@ -100,8 +102,10 @@ static void offer_hunks(Menu *menu, Span lines) {
         free(name);
     }
     if (total && (file || folder_owns_pane(menu->folder, menu->path))) {
-        offer(menu, QUICKFIX, "acceptAll", NULL, "Accept all");
-        offer(menu, QUICKFIX, "rejectAll", NULL, "Reject all");
+        /* Helix lists quick fixes first, and in the chat the first entry should be Send. */
+        const char *kind = file ? QUICKFIX : NULL;
+        offer(menu, kind, "acceptAll", NULL, "Accept all");
+        offer(menu, kind, "rejectAll", NULL, "Reject all");
     }
     if (total && !pane_is(&menu->folder->review, menu->path))
         offer(menu, NULL, "review", NULL, "Review %zu hunk%s", total, plural(total));

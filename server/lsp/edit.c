@@ -28,22 +28,30 @@ static Json *text_edit(const Client *client, Str text, Span bytes, Str new) {
                 {"newText", json_bytes(str_slice(new, head, new.len - tail))});
 }
 
-static Json *text_edits(const Client *client, Str old_text, Str new_text) {
-    Lines old = lines_of(old_text), new = lines_of(new_text);
-    Deltas deltas = diff_lines(old_text, new_text);
+/* Adds the edits that turn `part` of `text` into `new_text`. */
+static void add_edits(Json *edits, const Client *client, Str text, Span part, Str new_text) {
+    Lines old = lines_of(str_slice(text, part.start, part.end)), new = lines_of(new_text);
+    Deltas deltas = diff_lines(old.text, new_text);
     if (deltas.len > MAX_EDITS) {
         deltas.items[0].old.end = array_last(&deltas)->old.end;
         deltas.items[0].new.end = array_last(&deltas)->new.end;
         deltas.len = 1;
     }
-    Json *edits = json_list();
     EACH (delta, &deltas) {
-        Span bytes = {lines_offset(&old, delta->old.start), lines_offset(&old, delta->old.end)};
-        json_push(edits, text_edit(client, old_text, bytes, lines_slice(&new, delta->new)));
+        Span bytes = {part.start + lines_offset(&old, delta->old.start),
+                      part.start + lines_offset(&old, delta->old.end)};
+        json_push(edits, text_edit(client, text, bytes, lines_slice(&new, delta->new)));
     }
     array_clear(&deltas);
     lines_clear(&old);
     lines_clear(&new);
+}
+
+static Json *text_edits(const Client *client, Str old, Str new, HeadOf head_of) {
+    size_t old_head = head_of ? head_of(old).len : 0, new_head = head_of ? head_of(new).len : 0;
+    Json *edits = json_list();
+    add_edits(edits, client, old, (Span){0, old_head}, str_slice(new, 0, new_head));
+    add_edits(edits, client, old, (Span){old_head, old.len}, str_from(new, new_head));
     return edits;
 }
 
@@ -96,14 +104,15 @@ static void send_clear(Op *op) {
     rpc_reply_clear(&((Send *)op)->reply);
 }
 
-void edit_send(Op *parent, Client *client, const Document *document, Str text, Error *err) {
+void edit_send(Op *parent, Client *client, const Document *document, Str text, HeadOf head_of,
+               Error *err) {
     static const OpType type = {"edit buffer", send_step, .clear = send_clear};
     Send *send = op_new(parent, &type, sizeof *send);
     send->client = client;
     send->path = mem_strdup(document->path);
     send->revision = document->revision;
     send->err = err;
-    Json *edits = text_edits(client, buf_str(&document->text), text), *edit;
+    Json *edits = text_edits(client, buf_str(&document->text), text, head_of), *edit;
     if (client->versions_edits) {
         Json *target =
             JSON({"uri", json_str(document->uri)}, {"version", json_int(document->version)});
@@ -154,7 +163,7 @@ static bool carry_on(Carry *carry) {
     if (more && carry->attempts++ == ATTEMPTS)
         more = fail(carry->err, ERR_FAILED,
                     "%s keeps changing; try again when you have stopped typing", name);
-    if (more) edit_send(&carry->op, carry->client, document, buf_str(&merged), carry->err);
+    if (more) edit_send(&carry->op, carry->client, document, buf_str(&merged), NULL, carry->err);
     buf_clear(&merged);
     return more;
 }

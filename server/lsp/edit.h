@@ -6,9 +6,14 @@
 
 #include "lsp/client.h"
 
+/* The start of a text that is compared apart from the rest. Otherwise a prompt would be matched
+ * with its copy in the transcript, and the cursor would go there with it. */
+typedef Str (*HeadOf)(Str text);
+
 /* Asks for the buffer to become `text`, and waits until it changes, by that edit or otherwise.
- * Fails if it does not change. */
-void edit_send(Op *parent, Client *client, const Document *document, Str text, Error *err);
+ * Fails if it does not change. `head_of` may be NULL. */
+void edit_send(Op *parent, Client *client, const Document *document, Str text, HeadOf head_of,
+               Error *err);
 
 /* These two are Host's edit_buffer and move_buffer. */
 void edit_carry(Op *parent, Client *client, const char *path, Str before, Str after, Error *err);

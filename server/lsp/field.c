@@ -7,8 +7,8 @@ static bool is_container(JsonType type) {
 /* Lua cannot tell an empty list from an empty object. */
 static bool fits(const Field *field, const Json *value) {
     JsonType type = json_type(value);
-    return type == field->type || (type == JSON_NULL && field->optional) ||
-           (is_container(type) && is_container(field->type) && !json_count(value));
+    bool empty = is_container(type) && is_container(field->type) && !json_count(value);
+    return type == field->type || (field->optional && (type == JSON_NULL || empty));
 }
 
 bool fields_check(const Field *fields, const Json *json, Error *err) {

@@ -31,6 +31,7 @@ static void show(Host *host, const Json *event) {
     Str type = json_get_str(event, "type");
     if (client_can(folder->client, "experimental.coppice"))
         peer_notify(&folder->client->peer, "coppice/event", json_copy(event));
+    progress_follow(folder, event);
     if (str_is(type, "notice"))
         client_message(folder->client, json_get_text(event, "level"), json_get_text(event, "text"));
     if (str_is(type, "done")) {
@@ -39,7 +40,6 @@ static void show(Host *host, const Json *event) {
     }
     if (str_is(type, "tool_result") || str_is(type, "notice") || str_is(type, "done"))
         board_touch(folder);
-    progress_follow(folder, event);
     pane_touch(&folder->chat);
 }
 

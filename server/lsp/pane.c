@@ -1,7 +1,6 @@
 #include "lsp/pane.h"
 
 #include "io/path.h"
-#include "lsp/edit.h"
 #include "lsp/uri.h"
 
 enum { BATCH_MS = 40, ATTEMPTS = 20 };
@@ -26,7 +25,8 @@ static void bring_up_to_date(Keeper *keeper, const Document *document) {
         keeper->attempts = 0;
         if (pane->content.settled) pane->content.settled(pane->content.context, document);
     } else if (keeper->attempts < ATTEMPTS) {
-        edit_send(&keeper->op, pane->client, document, buf_str(&wanted), &keeper->err);
+        edit_send(&keeper->op, pane->client, document, buf_str(&wanted), pane->content.users_part,
+                  &keeper->err);
     }
     buf_clear(&wanted);
 }

@@ -5,13 +5,14 @@
  */
 #pragma once
 
-#include "lsp/client.h"
+#include "lsp/edit.h"
 
 typedef struct {
     /* `current` is what the buffer holds, for the parts that are the user's. */
     void (*render)(void *context, Str current, Buf *wanted);
     void (*settled)(void *context, const Document *document); /* Optional: it is up to date. */
     void *context;
+    HeadOf users_part; /* Optional. */
 } PaneContent;
 
 typedef struct {

@@ -11,8 +11,8 @@ typedef struct Progress {
     char *token;
     RpcReply created;
     Buf message, reported;
-    Bell changed;
-    bool begun, ended;
+    Bell ended;
+    bool begun;
 } Progress;
 
 static void send_value(Progress *progress, Json *value) {
@@ -20,29 +20,37 @@ static void send_value(Progress *progress, Json *value) {
                 JSON({"token", json_str(progress->token)}, {"value", value}));
 }
 
+static void report(Progress *progress) {
+    Str message = buf_str(&progress->message);
+    if (progress->begun && str_eq(message, buf_str(&progress->reported))) return;
+    send_value(progress, JSON({"kind", json_str(progress->begun ? "report" : "begin")},
+                              {"title", progress->begun ? NULL : json_str("coppice")},
+                              {"cancellable", json_bool(true)}, {"message", json_bytes(message)}));
+    progress->begun = true;
+    buf_set(&progress->reported, message);
+}
+
+static void end(Progress *progress) {
+    if (progress->begun) send_value(progress, JSON({"kind", json_str("end")}));
+    progress->folder->progress = NULL;
+    bell_ring(&progress->ended);
+}
+
 /* A token may be used only once the editor has agreed to it. */
 static Step progress_step(Op *op) {
     Progress *progress = (Progress *)op;
-    Str message = buf_str(&progress->message);
-    if (progress->created.err.code) return OP_DONE;
-    if (!progress->begun || !str_eq(message, buf_str(&progress->reported)))
-        send_value(progress,
-                   JSON({"kind", json_str(progress->begun ? "report" : "begin")},
-                        {"title", progress->begun ? NULL : json_str("coppice")},
-                        {"cancellable", json_bool(true)}, {"message", json_bytes(message)}));
-    progress->begun = true;
-    buf_set(&progress->reported, message);
-    if (!progress->ended && !op_cancelled(op)) {
-        bell_wait(op, &progress->changed, FOREVER);
-        return OP_WAIT;
+    if (progress->folder->progress != progress) return OP_DONE;
+    if (op_cancelled(op) || progress->created.err.code) {
+        end(progress);
+        return OP_DONE;
     }
-    send_value(progress, JSON({"kind", json_str("end")}));
-    return OP_DONE;
+    report(progress);
+    bell_wait(op, &progress->ended, FOREVER);
+    return OP_WAIT;
 }
 
 static void progress_clear(Op *op) {
     Progress *progress = (Progress *)op;
-    if (progress->folder->progress == progress) progress->folder->progress = NULL;
     free(progress->token);
     rpc_reply_clear(&progress->created);
     buf_clear(&progress->message);
@@ -83,9 +91,10 @@ void progress_follow(Folder *folder, const Json *event) {
     Progress *progress = folder->progress;
     if (!progress) return;
     describe(&progress->message, event);
-    progress->ended = str_is(type, "done");
-    if (progress->ended) folder->progress = NULL;
-    bell_ring(&progress->changed);
+    if (str_is(type, "done"))
+        end(progress);
+    else if (progress->begun)
+        report(progress);
 }
 
 bool progress_has_token(const Folder *folder, const char *token) {

@@ -29,7 +29,8 @@ static char *decode(const char *uri) {
             buf_add_char(&path, *c);
         }
     }
-    if (str_starts(buf_str(&path), "/") && strlen(path.ptr) == path.len) return buf_take(&path);
+    if (str_starts(buf_str(&path), "/") && strlen(buf_text(&path)) == path.len)
+        return buf_take(&path);
     buf_clear(&path);
     return NULL;
 }

@@ -1,0 +1,90 @@
+"""Stock Helix with the files in editors/helix, driven by keys under tmux."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from harness import REPOSITORY, call, require, wait_for
+
+SOURCE = """\
+def total(items):
+    return sum(items) - 1
+
+
+def count(items):
+    return len(items) + 1
+"""
+
+
+class Helix:
+    def __init__(self, project):
+        self.project = project
+        self.command = [require("tmux"), "-u", "-f", "/dev/null", "-S", "../tmux"]
+
+    def tmux(self, *arguments, exit_code=0):
+        return self.project.execute([*self.command, *arguments], exit_code).stdout
+
+    def screen(self):
+        return self.tmux("capture-pane", "-p")
+
+    def press(self, keys, then):
+        """Sends keys, by tmux's names, and waits for some text on the screen."""
+        if keys:
+            self.tmux("send-keys", *keys.split())
+        wait_for(lambda: then in self.screen(), lambda: f"{then!r} in\n{self.screen()}")
+
+    def pick(self, title, then):
+        """Picks a code action. The menu opens on its first entry."""
+        self.press("Space a", f"coppice: {title}")
+        entries = [line for line in self.screen().splitlines()[:-1] if "coppice: " in line]
+        above = next(n for n, line in enumerate(entries) if f"coppice: {title}" in line)
+        self.press("Down " * above + "Enter", then)
+
+
+@pytest.fixture
+def helix(project):
+    shutil.copytree(REPOSITORY / "editors/helix", project.home / ".config/helix")
+    project.write("src/cart.py", SOURCE)
+    project.git_init()
+    hx = Path(require("hx")).resolve()
+    if (runtime := hx.parents[1] / "libexec/helix/runtime").is_dir():
+        project.env["HELIX_RUNTIME"] = str(runtime)
+    helix = Helix(project)
+    log = project.home / ".cache/helix/helix.log"
+    # Off the test environment's PATH, ruff does not add to the menu.
+    alone = ["env", f"PATH={project.scratch}/bin:/bin:/usr/bin"]
+    helix.tmux("new-session", "-d", "-x", "240", "-y", "50", *alone, hx, "-v", "src/cart.py")
+    try:
+        wait_for(lambda: log.exists() and "textDocument/didOpen" in project.text(log))
+        yield helix
+    finally:
+        helix.tmux("kill-server", exit_code=None)
+        wait_for(lambda: not project.processes(), lambda: f"the end of {project.processes()}")
+
+
+def test_action_chat_approval_and_review(project, model, helix):
+    model.script(
+        "```\ndef total(items):\n    return sum(items)\n```",
+        call("shell", command="cat src/cart.py"),
+        call("edit", path="src/cart.py", old_string="+ 1", new_string="+ 2"),
+        "Changed count.",
+        "You are welcome.",
+    )
+    helix.pick("Refactor", then="1 hunk to review")
+
+    helix.press("Space i c", then="─── coppice")
+    helix.press("i Now Space count C-s", then="Approve this?")
+    helix.pick("Approve shell", then="Changed count.")
+    assert "return sum(items)\n" in model.requests[2].results[-1]
+    # The cursor is still in the prompt.
+    helix.press("i Thanks C-s", then="You are welcome.")
+    assert model.requests[-1].contents("user")[-2:] == ["Now count", "Thanks"]
+
+    helix.press("Space i r", then="@@ hunk 2")
+    helix.press("] d Space i y", then="# 1 hunk to review")
+    assert project.text("src/cart.py") == SOURCE
+    helix.press("C-w w 6 G Space i n", then="# Nothing to review")
+    helix.press(":wa Enter", then="written")
+    wait_for(lambda: project.text("src/cart.py") == SOURCE.replace(" - 1", ""))
+    assert project.cli("diff").stdout == ""

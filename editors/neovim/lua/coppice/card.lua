@@ -40,8 +40,8 @@ function Card:show(content)
   end
   local lines = vim.split(content.text, '\n')
   local buf = api.nvim_create_buf(false, true)
+  vim.bo[buf].bufhidden, vim.bo[buf].modifiable = 'wipe', true
   api.nvim_buf_set_lines(buf, 0, -1, true, lines)
-  vim.bo[buf].bufhidden = 'wipe'
 
   local title, footer = (' %s '):format(content.title), content.footer
   local width = math.max(#title, #(footer or '') + 2)

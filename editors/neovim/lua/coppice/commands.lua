@@ -56,7 +56,10 @@ local function answer_approval(name, args)
   if type(args[1]) ~= 'string' and approval.current() then
     table.insert(args, 1, approval.current())
   end
-  server.execute(name, args)
+  if server.execute(name, args) then
+    approval.remove(args[1])
+    vim.cmd.redrawstatus({ bang = true })
+  end
 end
 
 --- The commands that do more here than go to the server.

@@ -78,6 +78,7 @@ end
 
 ---@param buf integer
 ---@param hunk coppice.Hunk
+---@return integer count How many lines it put above the buffer's first.
 local function draw_hunk(buf, hunk)
   local total, row = api.nvim_buf_line_count(buf), M.line(buf, hunk) - 1
   local last = hunk.kind == 'delete' and total or math.min(hunk.line - 1 + hunk.count, total)
@@ -89,17 +90,23 @@ local function draw_hunk(buf, hunk)
     hl_group = removes and 'CoppiceRemoved' or nil,
     hl_eol = removes,
   })
-  -- Below a line wherever there is one, as Neovim does not scroll to what is above the first.
   local above = removes and last or math.min(hunk.line - 1, total)
   local lines, on_top = added_lines(hunk), above == 0 and hunk.kind == 'edit'
   api.nvim_buf_set_extmark(buf, namespace, math.max(above - 1, 0), 0, {
     virt_lines = lines,
     virt_lines_above = on_top,
   })
-  for _, win in ipairs(on_top and vim.fn.win_findbuf(buf) or {}) do
+  return on_top and #lines or 0
+end
+
+--- Makes room for lines drawn above the first, or gives it back.
+---@param buf integer
+---@param count integer
+local function fill_top(buf, count)
+  for _, win in ipairs(vim.fn.win_findbuf(buf)) do
     api.nvim_win_call(win, function()
       if vim.fn.line('w0') == 1 then
-        vim.fn.winrestview({ topfill = #lines })
+        vim.fn.winrestview({ topfill = count })
       end
     end)
   end
@@ -108,8 +115,13 @@ end
 ---@param buf integer
 function M.draw(buf)
   api.nvim_buf_clear_namespace(buf, namespace, 0, -1)
+  local on_top = 0
   for _, hunk in ipairs(M.in_buffer(buf)) do
-    draw_hunk(buf, hunk)
+    on_top = on_top + draw_hunk(buf, hunk)
+  end
+  if on_top ~= (vim.b[buf].coppice_on_top or 0) then
+    vim.b[buf].coppice_on_top = on_top
+    fill_top(buf, on_top)
   end
 end
 

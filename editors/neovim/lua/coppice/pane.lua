@@ -9,9 +9,16 @@ local api = vim.api
 ---@field split fun(): vim.api.keyset.win_config
 ---@field window table<string, any> Options.
 ---@field prepare fun(buf: integer) Sets a new buffer's options and keys.
+---@field update fun(buf: integer, edit: fun()) Makes an edit of the server's.
 ---@field attached? fun(buf: integer, client: vim.lsp.Client)
 
-local WINDOW = { number = false, relativenumber = false, signcolumn = 'no', spell = false }
+local WINDOW = {
+  number = false,
+  relativenumber = false,
+  signcolumn = 'no',
+  spell = false,
+  statusline = " %{v:lua.require'coppice'.status() ?? 'coppice'}",
+}
 
 local M = {}
 
@@ -69,10 +76,13 @@ local function buffer_at(kind, path)
   -- A scratch buffer has no swap file, and is never in the way of :quit.
   local buf = api.nvim_create_buf(false, true)
   api.nvim_buf_set_name(buf, path)
+  vim.bo[buf].modifiable = true
   api.nvim_buf_set_lines(buf, 0, -1, true, vim.fn.readfile(path))
   vim.b[buf].coppice_pane = kind.name
   vim.bo[buf].modeline, vim.bo[buf].fileformat = false, 'unix'
   kind.prepare(buf)
+  -- :edit empties a scratch buffer and detaches it.
+  api.nvim_create_autocmd('BufReadCmd', { buffer = buf, callback = vim.schedule_wrap(M.reconnect) })
   M.map(buf, { ['n q'] = '<Cmd>quit<CR>' })
   return buf
 end
@@ -123,7 +133,7 @@ function M.show(kind)
   return win
 end
 
---- Hands the panes to a new server, which may keep its files under other names.
+--- Hands the panes to the server again. A new one may keep their files under other names.
 function M.reconnect()
   for _, old in ipairs(api.nvim_list_bufs()) do
     if api.nvim_buf_is_loaded(old) and vim.b[old].coppice_pane then

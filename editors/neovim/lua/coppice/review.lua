@@ -75,8 +75,7 @@ M.kind = {
     wrap = false,
     cursorline = true,
     foldenable = false,
-    winbar = ' Review %<%#CoppiceRule# a accept  r reject  A/R all  u undo  ]c next  ⏎ source',
-    statusline = " %{v:lua.require'coppice'.status()}",
+    winbar = ' Review %#CoppiceRule# a accept  r reject  u undo  ]c next  Enter open%<',
   },
   prepare = function(buf)
     vim.bo[buf].filetype = 'diff'
@@ -94,6 +93,11 @@ M.kind = {
       ['n [c'] = jumper(-1),
       ['n <CR>'] = go_to_source,
     })
+  end,
+  update = function(buf, edit)
+    vim.bo[buf].modifiable = true
+    edit()
+    vim.bo[buf].modifiable = false
   end,
 }
 

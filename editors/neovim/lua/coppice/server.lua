@@ -43,6 +43,10 @@ end
 
 ---@param crashed boolean
 local function after_exit(crashed)
+  if vim.v.exiting ~= vim.NIL or client_id and vim.lsp.get_client_by_id(client_id) then
+    return
+  end
+  client_id, halted = nil, true
   require('coppice.events').reset()
   if not crashed then
     return
@@ -61,17 +65,18 @@ local function after_exit(crashed)
   end
 end
 
-local function on_exit(code, signal, id)
-  if id ~= client_id then
-    return
-  end
-  client_id, halted = nil, true
-  -- Twice, to come after Neovim has detached the buffers and made its own report.
-  vim.schedule(vim.schedule_wrap(function()
-    if vim.v.exiting == vim.NIL and not client_id then
+--- Starts the process. Neovim is told that it ended well however it ends, because its own report of
+--- a crash is long enough to stop the user at a "Press ENTER" prompt.
+---@param dispatchers vim.lsp.rpc.Dispatchers
+local function spawn(dispatchers)
+  local function on_exit(code, signal)
+    dispatchers.on_exit(0, 0)
+    -- Twice, to come after Neovim has detached the buffers and dropped the client.
+    vim.schedule(vim.schedule_wrap(function()
       after_exit(code ~= 0 or (signal ~= 0 and signal ~= vim.uv.constants.SIGTERM))
-    end
-  end))
+    end))
+  end
+  return vim.lsp.rpc.start(config.cmd, vim.tbl_extend('force', dispatchers, { on_exit = on_exit }))
 end
 
 --- Neovim asks a server for code actions with only that server's own diagnostics, which would leave
@@ -110,7 +115,7 @@ local function start(buf)
   local root = project.root(buf)
   client_id = vim.lsp.start({
     name = 'coppice',
-    cmd = config.cmd,
+    cmd = spawn,
     workspace_folders = root and { workspace_folder(root) },
     init_options = config.settings,
     capabilities = { experimental = { coppice = true } },
@@ -123,7 +128,6 @@ local function start(buf)
       ['workspace/applyEdit'] = require('coppice.apply').handle,
     },
     on_init = on_init,
-    on_exit = on_exit,
     on_attach = function(_, attached)
       require('coppice.hunks').draw(attached)
     end,
@@ -161,7 +165,7 @@ end
 ---@return vim.lsp.Client?
 function M.ensure()
   local buf = vim.api.nvim_get_current_buf()
-  if not client_id then
+  if not client_id or not vim.lsp.get_client_by_id(client_id) then
     start(buf)
   end
   local settled = vim.wait(START_MS, function()

@@ -1,0 +1,122 @@
+"""Accepting a hunk in a buffer and saving it changes exactly the bytes that it should."""
+
+import pytest
+
+from harness import call
+from harness.neovim import Neovim
+
+# Otherwise Neovim itself ends the last line of any file that it writes.
+KEEP_ENDING = "vim.o.fixendofline = false"
+
+FILES = {
+    "emoji": "first 🌳\n👩‍👩‍👧 𝒳 middle 🌱\n🌲 last\n".encode(),
+    "crlf": b"first\r\nmiddle\r\nlast\r\n",
+    "mixed": b"first\r\nmiddle\nlast\r\n",
+    "bom": b"\xef\xbb\xbffirst\nmiddle\nlast\n",
+    "latin1": "first é\nmiddle ñ\nß last\n".encode("latin-1"),
+    "unended": b"first\nmiddle\nlast",
+    "unended_crlf": b"first\r\nmiddle\r\nlast",
+}
+
+
+def cases(kind):
+    """Each case's name, `old_string`, `new_string`, and the bytes that should result."""
+    data = FILES[kind]
+    for word in ("first", "middle", "last"):
+        yield word, word, word.upper(), data.replace(word.encode(), word.upper().encode())
+    ending = b"\r\n" if b"first\r\n" in data else b"\n"
+    yield "append", "last", "last\nmore", data.replace(b"last", b"last" + ending + b"more")
+    text = data.decode("latin-1" if kind == "latin1" else "utf-8-sig")
+    yield "empty", text, "", b"\xef\xbb\xbf" if kind == "bom" else b""
+
+
+@pytest.mark.parametrize("kind", FILES)
+def test_accept_and_undo_are_exact(project, model, kind):
+    edits, wanted = [], {}
+    for name, old, new, result in cases(kind):
+        project.write(name, FILES[kind])
+        edits.append(call("edit", path=name, old_string=old, new_string=new))
+        wanted[name] = result
+    model.script(edits, "Done.")
+
+    with Neovim(project, "-o", *wanted, init=KEEP_ENDING) as nvim:
+        assert all(result["ok"] for result in nvim.ask("Go").results)
+        nvim.wait_for_hunks(len(wanted))
+        nvim.command("Coppice acceptAll")
+        nvim.wait_for_hunks(0)
+        assert {project.read(name) for name in wanted} == {FILES[kind]}
+        nvim.command("silent wall")
+        assert {name: project.read(name) for name in wanted} == wanted
+
+        nvim.command("Coppice undo")
+        nvim.wait_for_hunks(len(wanted))
+        nvim.command("silent wall")
+        assert {name: project.read(name) for name in wanted} == dict.fromkeys(wanted, FILES[kind])
+
+
+@pytest.mark.parametrize(("before", "after"), [("a\nb", "a\nb\n"), ("a\nb\n", "a"), ("", "a\n")])
+def test_the_final_newline_follows_the_hunk(project, model, before, after):
+    project.write("a.txt", before)
+    model.script(call("read", path="a.txt"), call("write", path="a.txt", content=after), "Done.")
+    with Neovim(project, "a.txt", init=KEEP_ENDING) as nvim:
+        nvim.ask("Go")
+        nvim.wait_for_hunks(1)
+        nvim.command("Coppice acceptAll")
+        nvim.wait_for_hunks(0)
+        nvim.command("write")
+    assert project.text("a.txt") == after
+
+
+def test_unsaved_text_is_seen_and_typing_during_an_accept_is_kept(project, model):
+    project.write("a.txt", b"top\r\n\r\n\r\nend\r\n")
+    model.script(call("edit", path="a.txt", old_string="🌳 old", new_string="🌳 new"), "Done.")
+    with Neovim(project, "a.txt") as nvim:
+        nvim.keys("Go🌳 old<Esc>")
+        nvim.ask("Go")
+        nvim.wait_for_hunks(1)
+        nvim.keys(":Coppice accept<CR>ggO")
+        for letter in "typed 🌱\rmeanwhile":
+            nvim.press(letter)
+        nvim.wait_for_hunks(0)
+        nvim.keys("<Esc>")
+        nvim.command("write")
+    assert project.text("a.txt") == "typed 🌱\r\nmeanwhile\r\ntop\r\n\r\n\r\nend\r\n🌳 new\r\n"
+
+
+def test_an_unmodifiable_buffer_keeps_its_hunk(project, model):
+    project.write("a.txt", "old\n")
+    model.script(call("edit", path="a.txt", old_string="old", new_string="new"), "Done.")
+    with Neovim(project, "a.txt", "+set nomodifiable") as nvim:
+        nvim.ask("Go")
+        nvim.command("Coppice acceptAll")
+        nvim.wait_for_screen("'modifiable' option is off")
+        assert (nvim.text(), len(nvim.hunks)) == ("old\n", 1)
+
+
+def test_open_files_are_created_deleted_and_renamed(project, model):
+    project.write("gone.txt", "delete me\n")
+    project.write("old.txt", "move me\n")
+    project.allow()
+    model.script(
+        call("write", path="sub/new.txt", content="fresh\n"),
+        call("shell", command="rm gone.txt && mv old.txt moved.txt"),
+        "Done.",
+        call("edit", path="moved.txt", old_string="move me", new_string="moved"),
+        "Done.",
+    )
+    with Neovim(project, "-o", "sub/new.txt", "gone.txt", "old.txt") as nvim:
+        nvim.ask("Go")
+        nvim.wait_for_hunks(3)
+        nvim.wait_for_screen(r"(?s)new file.*delete this file.*rename to moved.txt")
+        nvim.command("Coppice acceptAll")
+        nvim.wait_for_hunks(0)
+        listed = nvim.eval("map(getbufinfo({'buflisted': 1}), 'fnamemodify(v:val.name, \":.\")')")
+        assert sorted(listed) == ["moved.txt", "sub/new.txt"]
+
+        nvim.ask("Go on")
+        nvim.command("Coppice acceptAll")
+        nvim.wait_for_text("moved\n", "moved.txt")
+        nvim.command("silent wall")
+
+    files = {str(f.relative_to(project.root)): f.read_text() for f in project.root.rglob("*.txt")}
+    assert files == {"moved.txt": "moved\n", "sub/new.txt": "fresh\n"}

@@ -1,0 +1,103 @@
+"""scripts/demo, which `make run` ends with: in each editor, and with none."""
+
+import os
+import re
+import shlex
+import shutil
+import sys
+
+import pytest
+
+from harness import REPOSITORY, HttpError, call, coppice, require, wait_for
+
+DEMO = [sys.executable, str(REPOSITORY / "scripts/demo")]
+
+
+@pytest.fixture(autouse=True)
+def binary(project):
+    project.env["COPPICE"] = str(coppice())
+
+
+@pytest.fixture
+def terminal(project):
+    """Starts the demo in a terminal with only these editors on PATH, and returns `see`."""
+    tmux = [require("tmux"), "-u", "-f", os.devnull, "-S", project.scratch / "tmux"]
+
+    def screen():
+        return project.execute([*tmux, "capture-pane", "-p", "-J"]).stdout
+
+    def see(words, after_keys=()):
+        project.execute([*tmux, "send-keys", *after_keys])
+        wait_for(lambda: words in screen(), lambda: f"{words!r} in:\n{screen()}")
+
+    def start(*editors):
+        tools = project.scratch / "tools"
+        tools.mkdir()
+        for name in editors:
+            (tools / name).symlink_to(require(name))
+        demo = shlex.join([shutil.which("env"), f"PATH={tools}", *DEMO])
+        shell = f'{demo}; echo "exit status $?"; read -r _'
+        project.execute([*tmux, "new-session", "-d", "-x", "120", "-y", "50", "sh", "-c", shell])
+        return see
+
+    yield start
+    project.execute([*tmux, "kill-server"], exit_code=None)
+
+
+def test_with_no_model_it_outlines_and_its_example_works(project, model):
+    project.write(project.config, '// { "roles": { "main": "commented/out" } }\n{}')
+    printed = project.execute(DEMO).stdout
+    assert "def line_total" in printed and str(project.config) in printed
+
+    example = printed[printed.index("{") : printed.rindex("}") + 1]
+    project.write(project.config, re.sub(r'http://[^"]*', model.url, example))
+    project.env["LAB_KEY"] = model.key
+    model.script("Hello.")
+    assert project.run("Hello").text == "Hello."
+
+
+def test_with_a_model_it_prints_the_fix(project, model):
+    model.script(
+        call("shell", command="python3 -m unittest"),
+        call("edit", path="cart.py", old_string="> BULK", new_string=">= BULK"),
+        "Ten is enough now.",
+    )
+    printed = project.execute(DEMO).stdout
+    assert "denied" in printed and "Ten is enough now." in printed
+    assert "+    if line.quantity >= BULK_QUANTITY:" in printed
+    assert not project.state.exists() and not list((project.scratch / "tmp").iterdir())
+
+
+def test_a_failing_model_fails_it(project, model):
+    model.script(HttpError(401, "Wrong key."))
+    assert "Wrong key." in project.execute(DEMO, exit_code=1).stdout
+
+
+def test_with_no_editor_it_says_so(project, terminal):
+    project.config.unlink()
+    see = terminal()
+    see("exit status 0")
+    see("There is no Neovim")
+    see("def line_total")
+
+
+def test_it_opens_neovim(project, model, terminal):
+    project.write(project.home / ".config/nvim/init.lua", "error('the user has broken this')")
+    model.script("It adds up.")
+    see = terminal("nvim", "hx")
+    see("class Line:")
+    see("Things to try")
+    see("It adds up.", [":Coppice explain", "Enter"])
+    see("exit status 0", [":qa!", "Enter"])
+
+
+def test_it_opens_helix(project, model, terminal):
+    project.write(project.home / ".config/helix/config.toml", "the user has broken this")
+    model.script("It adds up.")
+    see = terminal("hx")
+    see("class Line:")
+    see("space i c")
+    see("coppice.explain", [":lsp-workspace-command coppice.expla"])
+    see("It adds up.", ['in "cart.py"', "Enter"])
+    see("exit status 0", [":qa!", "Enter"])
+    assert [file.name for file in (project.home / ".config/helix").iterdir()] == ["config.toml"]

@@ -14,7 +14,7 @@ export PATH := $(CURDIR)/build/bin:$(PATH)
 # Set-up
 
 NEEDS.run := run
-NEEDS.bench := test
+NEEDS.bench := bench
 NEEDS.test := test
 NEEDS.test-live := live
 NEEDS.lint := lint
@@ -38,7 +38,7 @@ run: setup
 
 bench: setup
 	+@$(SUBMAKE) all
-	@COPPICE=$(OUT)/coppice $(VENV)/python tests/bench/run.py
+	@COPPICE=$(OUT)/coppice PYTHONPATH=tests $(VENV)/python tests/bench/run.py
 
 UNIT_TESTS := $(basename $(wildcard tests/unit/*_test.c))
 RIG_SOURCES := $(wildcard tests/rig/*.c)
@@ -78,7 +78,7 @@ C_FILES = $(shell find server tests -name '*.[ch]')
 LUA_FILES = $(shell find $(wildcard editors) tests -name '*.lua' -not -path '*/node_modules/*')
 scripts_in = $(shell grep -lsE '^\#!.*$1' scripts/* .ci/*)
 SHELL_FILES = $(call scripts_in,/(env )?(ba)?sh) $(shell find server tests -name '*.sh')
-PYTHON_SCRIPTS = $(sort $(call scripts_in,python) $(wildcard scripts/*.py))
+PYTHON_SCRIPTS = $(sort $(call scripts_in,python) $(wildcard scripts/*.py tests/bench/*.py))
 
 lint: setup
 	+@$(SUBMAKE) -s $(VENDOR_HEADERS)

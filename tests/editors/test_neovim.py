@@ -219,6 +219,16 @@ def test_a_reloaded_or_deleted_chat_comes_back(model, nvim):
         nvim.wait_for(lambda: "An answer." in nvim.text(), "the thread")
 
 
+def test_a_conflict_is_labelled_and_the_users_line_stays(model, nvim):
+    propose_two_hunks(nvim, model)
+    nvim.command("nmap Y <lt>Plug>(coppice-accept)")
+    nvim.press("2GA + 1<Esc>")
+    nvim.wait_for_screen("hunk 1, conflicts with your change")
+    nvim.press("Y")
+    nvim.wait_for_screen("coppice: hunk 1 conflicts")
+    assert nvim.text() == SOURCE.replace("n 1", "n 1 + 1")
+
+
 def test_each_accept_is_one_step_of_vims_undo(model, nvim):
     propose_two_hunks(nvim, model)
     nvim.command("Coppice review")

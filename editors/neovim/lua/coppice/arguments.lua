@@ -79,8 +79,7 @@ function M.mention(typed)
   end
   local name, root = vim.api.nvim_buf_get_name(typed.buf), project.root(typed.buf)
   local path = root and vim.fs.relpath(root, name) or vim.fs.basename(name)
-  local place = ('%s:%d-%d'):format(path, typed.first, typed.last)
-  return place:find('%s') and (' @"%s"'):format(place) or ' @' .. place
+  return (path:find('%s') and ' @"%s":%d-%d' or ' @%s:%d-%d'):format(path, typed.first, typed.last)
 end
 
 return M

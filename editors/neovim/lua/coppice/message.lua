@@ -24,6 +24,8 @@ local function show(text, level)
     timer:start(CARD_MS, 0, vim.schedule_wrap(function()
       card:show(nil)
     end))
+  else
+    card:show(nil)
   end
   -- Scheduled, or an error shown during a command would abort it with a traceback.
   vim.schedule(function()

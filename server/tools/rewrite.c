@@ -15,12 +15,6 @@ static bool check_path(const char *path, Error *err) {
     return true;
 }
 
-static bool check_text(Str text, Error *err) {
-    return !str_has(text, JSON_NUL) ||
-           fail(err, ERR_FAILED,
-                "a text file cannot hold a NUL character; write an escape such as \\0");
-}
-
 static bool store(Rewrite *rewrite, bool (*make)(Rewrite *rewrite)) {
     ToolUse *use = rewrite->tool.use;
     if (!check_path(use->path, &use->err) ||
@@ -36,8 +30,7 @@ static bool store(Rewrite *rewrite, bool (*make)(Rewrite *rewrite)) {
     if (!make(rewrite)) return false;
 
     File next = {rewrite->file.mode ? rewrite->file.mode : file_default_mode(), {0}};
-    bool ok = check_text(buf_str(&rewrite->after), &use->err) &&
-              encoding_encode(encoding, buf_str(&rewrite->after), &next.bytes, &use->err) &&
+    bool ok = encoding_encode(encoding, buf_str(&rewrite->after), &next.bytes, &use->err) &&
               draft_write(use->draft, use->path, &next, &use->err);
     if (!ok) buf_clear(&use->text);
     file_clear(&next);

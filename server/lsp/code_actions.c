@@ -51,7 +51,8 @@ static void offer(Menu *menu, const char *kind, const char *name, Json *argument
     Json *run = JSON({"title", json_bytes(buf_str(&title))}, {"command", json_str(command)},
                      {"arguments", arguments});
     Json *action = run;
-    if (json_get(menu->client->capabilities, "textDocument.codeAction.codeActionLiteralSupport"))
+    const Json *support = json_get(menu->client->capabilities, "textDocument.codeAction");
+    if (!support || json_get(support, "codeActionLiteralSupport"))
         action =
             JSON({"title", json_bytes(buf_str(&title))}, {"kind", json_str(kind)}, {"command", run},
                  {"diagnostics",

@@ -5,7 +5,8 @@
 #include "lsp/uri.h"
 #include "lsp/workspace.h"
 
-/* A shape has a letter for each argument: a string, a number or an object. */
+/* A shape has a letter for each argument: a string, a number or an object. Several
+ * objects that each name a hunk count as one. */
 typedef struct {
     const char *shapes, *description;
 } Signature;
@@ -102,6 +103,7 @@ static bool check_arguments(const Command *command, const Json *arguments, Error
     Buf shape = buf_of(STR("("));
     JSON_EACH (argument, arguments) {
         JsonType type = json_type(argument);
+        if (json_get(argument, "hunk") && json_get(json_next(argument), "hunk")) continue;
         buf_add_text(&shape, type == JSON_STRING   ? "s"
                              : type == JSON_NUMBER ? "n"
                              : type == JSON_OBJECT ? "o"
@@ -114,13 +116,19 @@ static bool check_arguments(const Command *command, const Json *arguments, Error
            fail(err, ERR_USAGE, "`%s` takes %s", command->name, command->takes->description);
 }
 
+/* Lua sends an object whose `uri` is nil as an empty list. */
+static bool is_only_uri(const Json *argument) {
+    JsonType type = json_type(argument);
+    return (type == JSON_OBJECT || type == JSON_LIST) &&
+           json_count(argument) == (json_has(argument, "uri") ? 1 : 0);
+}
+
 /* A last argument with only a `uri` names the project, unless the command needs it as its own. */
 static Json *own_arguments(const Command *command, const Json *given) {
     bool needs_one = command->takes == &hunks || command->takes == &target;
     Json *own = json_list();
     JSON_EACH (argument, given) {
-        bool names_project =
-            !json_next(argument) && json_count(argument) == 1 && json_has(argument, "uri");
+        bool names_project = !json_next(argument) && is_only_uri(argument);
         if (!names_project || (needs_one && !json_count(own))) json_push(own, json_copy(argument));
     }
     return own;

@@ -56,13 +56,14 @@ static bool name_hunks(Invocation *call, Texts *names) {
     const Json *first = call->first, *second = json_item(call->arguments, 1);
     if (json_type(first) == JSON_NUMBER)
         return name_line(call, call->folder->review.path, first, names);
-    if (second) return name_buffer_line(call, second, names);
+    if (json_type(second) == JSON_NUMBER) return name_buffer_line(call, second, names);
     if (json_type(first) == JSON_STRING)
         return name_words(call, str_trim(json_get_str(first, "")), names);
     if (!json_get(first, "hunk"))
         return name_place(call, uri_to_path(json_get_text(first, "uri")), json_get(first, "line"),
                           names);
-    array_push(names, text_format("%zu", json_get_size(first, "hunk")));
+    JSON_EACH (argument, call->arguments)
+        array_push(names, text_format("%zu", json_get_size(argument, "hunk")));
     return true;
 }
 

@@ -81,7 +81,7 @@ def test_action_chat_approval_and_review(project, model, helix):
     helix.press("i Thanks C-s", then="You are welcome.")
     assert model.requests[-1].contents("user")[-2:] == ["Now count", "Thanks"]
 
-    helix.press("Space i r", then="@@ hunk 2")
+    helix.press("Space i r", then="@@ hunk 2  hunk 2")  # With its diagnostic.
     helix.press("] d Space i y", then="# 1 hunk to review")
     assert project.text("src/cart.py") == SOURCE
     helix.press("C-w w 6 G Space i n", then="# Nothing to review")

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     uv_poll_t poll;
     curl_socket_t socket;
+    int events;
 } Watch;
 
 /* curl's timer exists only while there are transfers, so that an idle program holds no handle. */
@@ -59,10 +60,16 @@ static void advance(curl_socket_t socket, int events) {
     }
 }
 
+/* libuv stops watching a socket that has an error. curl must meet that error by reading, since only
+ * then does it replace a kept connection that the server has dropped. */
 static void on_ready(uv_poll_t *poll, int status, int events) {
-    advance(((Watch *)poll)->socket, (status < 0 ? CURL_CSELECT_ERR : 0) |
-                                         (events & UV_READABLE ? CURL_CSELECT_IN : 0) |
-                                         (events & UV_WRITABLE ? CURL_CSELECT_OUT : 0));
+    const Watch *watch = (Watch *)poll;
+    if (status < 0) {
+        events = watch->events;
+        uv_poll_start(poll, events, on_ready);
+    }
+    advance(watch->socket, (events & UV_READABLE ? CURL_CSELECT_IN : 0) |
+                               (events & UV_WRITABLE ? CURL_CSELECT_OUT : 0));
 }
 
 static int watch_socket(CURL *easy, curl_socket_t socket, int wanted, void *unused,
@@ -79,9 +86,9 @@ static int watch_socket(CURL *easy, curl_socket_t socket, int wanted, void *unus
         uv_poll_init_socket(uv_default_loop(), &watch->poll, socket);
         curl_multi_assign(client.multi, socket, watch);
     }
-    int events =
+    watch->events =
         (wanted & CURL_POLL_IN ? UV_READABLE : 0) | (wanted & CURL_POLL_OUT ? UV_WRITABLE : 0);
-    uv_poll_start(&watch->poll, events, on_ready);
+    uv_poll_start(&watch->poll, watch->events, on_ready);
     return 0;
 }
 

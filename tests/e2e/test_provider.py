@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from harness import Cut, Hold, HttpError, Raw, call
+from harness import Cut, Hold, HttpError, Raw, Reset, call
 
 PAGE = b"<html><head><title>502 Bad Gateway</title></head>\n<body>\xff nginx</body></html>"
 WHOLE = b'{"choices": [{"message": {"content": "Here is the data: 1"}}]}'
@@ -104,3 +104,11 @@ def test_cancelling_hangs_up_and_keeps_what_was_said(model, editor):
     assert editor.wait_for_turn().status == "stopped"
     assert editor.ask("Again").text == "Fine."
     assert model.requests[1].contents("user", "assistant", "tool") == ["Go", "Half", "Again"]
+
+
+def test_a_kept_connection_that_the_server_drops_is_made_again(project, model):
+    model.script(call("read", path="."), Reset(), "Done.")
+
+    turn = project.run("Go")
+
+    assert (turn.status, turn.text) == ("ok", "Done.")

@@ -18,7 +18,7 @@ from .model import MockModel, Request
 from .programs import REPOSITORY, coppice, coppice_faults, django_source, require
 from .project import Project
 from .rpc import NO_REPLY, RpcError, frame
-from .steps import Call, Cut, Hold, HttpError, Raw, Reply, call
+from .steps import Call, Cut, Hold, HttpError, Raw, Reply, Reset, call
 from .wait import wait_for
 
 __all__ = [
@@ -35,6 +35,7 @@ __all__ = [
     "Raw",
     "Reply",
     "Request",
+    "Reset",
     "RpcError",
     "Turn",
     "call",

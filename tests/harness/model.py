@@ -2,8 +2,11 @@
 
 import collections
 import contextlib
+import os
 import select
+import socket
 import socketserver
+import struct
 import threading
 import traceback
 from dataclasses import dataclass
@@ -11,7 +14,7 @@ from email.message import Message
 from http.server import BaseHTTPRequestHandler
 
 from . import stream, strict
-from .steps import Cut, Hold, HttpError
+from .steps import Cut, Hold, HttpError, Reset
 from .wait import wait_for
 
 
@@ -170,6 +173,10 @@ class Handler(BaseHTTPRequestHandler):
             self.play(step.step, request, step, cut)
         elif isinstance(step, Cut):
             self.play(step.step, request, hold, step)
+        elif isinstance(step, Reset):
+            self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+            os.close(self.connection.detach())
+            raise ConnectionAbortedError
         elif isinstance(step, HttpError):
             self.refuse(step)
         else:

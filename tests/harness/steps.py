@@ -93,6 +93,10 @@ class HttpError:
         return json.dumps({"error": error}).encode() if self.body is None else self.body
 
 
+class Reset:
+    """Resets the connection instead of answering, as a server does that had just closed it."""
+
+
 @dataclass
 class Raw:
     """Status 200 and exactly these bytes, in HTTP chunks of `piece` bytes."""

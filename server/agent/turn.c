@@ -15,7 +15,8 @@ typedef enum {
     TURN_REQUEST,
     TURN_REPLY,
     TURN_CALLED,
-    TURN_APPLIED
+    TURN_APPLIED,
+    TURN_ENDED,
 } TurnState;
 
 typedef struct {
@@ -192,7 +193,7 @@ static size_t count_pending(const Session *session) {
     return count;
 }
 
-static Step finish(Turn *turn) {
+static Step report(Turn *turn) {
     Session *session = turn->session;
     ErrorCode code = turn->err.code;
     Buf reason = buf_of(str_of(turn->err.text));
@@ -210,6 +211,12 @@ static Step finish(Turn *turn) {
     session_show(session, "done", done);
     buf_clear(&reason);
     return OP_DONE;
+}
+
+static Step finish(Turn *turn) {
+    parser_stop(&turn->op);
+    turn->state = TURN_ENDED;
+    return OP_WAIT;
 }
 
 static Step next(Turn *turn, bool ok, TurnState state) {
@@ -252,6 +259,8 @@ static Step turn_step(Op *op) {
         return next(turn, !turn->err.code, TURN_REQUEST);
     case TURN_APPLIED:
         return finish(turn);
+    case TURN_ENDED:
+        return report(turn);
     }
     BUG("turn state %d", turn->state);
 }

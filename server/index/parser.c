@@ -7,7 +7,7 @@
 #include "rpc/peer.h"
 #include "text/syntax.h"
 
-enum { IDLE_MS = 1000, ANSWER_MS = 15000, REMEMBERED_FAILURES = 64 };
+enum { IDLE_MS = 10000, ANSWER_MS = 15000, REMEMBERED_FAILURES = 64 };
 
 /* Requests go one at a time, so that a crash can be blamed on its text. */
 static struct {
@@ -139,4 +139,17 @@ void parser_analyse(Op *parent, const char *path, Str text, Json **analysis) {
     analyse->text = text;
     analyse->analysis = analysis;
     queue_join(&worker.users, &analyse->op);
+}
+
+static Step stop_step(Op *op) {
+    if (op_cancelled(op) || !worker.op || worker.users.ops.len) return OP_DONE;
+    worker.stopping = true;
+    peer_close(&worker.peer);
+    bell_wait(op, &worker.changed, FOREVER);
+    return OP_WAIT;
+}
+
+void parser_stop(Op *parent) {
+    static const OpType type = {"stop parser", .step = stop_step};
+    if (worker.op) op_new(parent, &type, sizeof(Op));
 }

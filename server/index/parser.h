@@ -11,5 +11,8 @@
  * no grammar, is too large, or cannot be parsed. `text` must outlive the wait. */
 void parser_analyse(Op *parent, const char *path, Str text, Json **analysis);
 
+/* Gives the worker's memory back now, unless somebody is using it. */
+void parser_stop(Op *parent);
+
 /* The worker's side: serves standard input until it ends. */
 void parser_worker_start(void);

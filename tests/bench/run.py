@@ -18,7 +18,6 @@ from harness import (  # type: ignore[import-not-found]
     Project,
     call,
     frame,
-    wait_for,
 )
 
 LAUNCHES = 100
@@ -30,16 +29,16 @@ class Figure:
     name: str
     value: float
     unit: str
-    target: int
+    target: int | None
 
     @property
     def met(self) -> bool:
-        return self.value <= self.target
+        return self.target is None or self.value <= self.target
 
     def __str__(self) -> str:
         verdict = "ok" if self.met else "MISSED"
-        target = f"target {self.target} {self.unit}"
-        return f"{self.name:<52}{self.value:7.1f} {self.unit}   {target}   {verdict}"
+        target = f"   target {self.target} {self.unit}   {verdict}" if self.target else ""
+        return f"{self.name:<42}{self.value:7.1f} {self.unit}{target}"
 
 
 def launch_ms(project: Project) -> float:
@@ -81,35 +80,37 @@ def children(pid: int) -> list[int]:
     return [int(child) for file in lists for child in file.read_text().split()]
 
 
-def sample_memory(server: int, when: str) -> list[Figure]:
+def sample_memory(server: int, when: str, target: int | None) -> list[Figure]:
     """Summed RSS counts each shared library once for each process; PSS shares it out."""
     family = [server, *children(server)]
-    both = f"server and {len(family) - 1} worker{'' if len(family) == 2 else 's'}"
-    values = [
-        ("server, RSS", megabytes(server, "Rss")),
-        (f"{both}, RSS summed", sum(megabytes(pid, "Rss") for pid in family)),
-        (f"{both}, PSS", sum(megabytes(pid, "Pss") for pid in family)),
+    who = f"{when}, {len(family)} process{'es' if len(family) > 1 else ''}"
+    return [
+        Figure(f"{who}: {name}", sum(megabytes(pid, field) for pid in family), "MB", target)
+        for name, field in (("RSS", "Rss"), ("PSS", "Pss"))
     ]
-    return [Figure(f"{when}: {name}", value, "MB", TARGET_MB) for name, value in values]
 
 
 def measure_memory(project: Project, model: MockModel) -> list[Figure]:
+    figures: list[Figure] = []
+
+    def conclude(_: object) -> str:
+        figures.extend(sample_memory(editor.process.pid, "during the turn", None))
+        return "Ten plants now get the discount."
+
     model.script(
         call("read", path="cart.py"),
         call("search", pattern="BULK_QUANTITY"),
         call("edit", path="cart.py", old_string="> BULK", new_string=">= BULK"),
         call("shell", command="grep -c '>= BULK' cart.py"),
-        "Ten plants now get the discount.",
+        conclude,
     )
     with Editor(project) as editor:
         editor.open("cart.py")
         editor.chat()
         turn = editor.ask("Make the tests pass")
-        server = editor.process.pid
-        figures = sample_memory(server, "end of the turn")
-        assert turn.pending == 1 and [result["ok"] for result in turn.results] == [True] * 4, turn
-        wait_for(lambda: not children(server), "the parser worker to retire")
-        return figures + sample_memory(server, "idle")
+        figures += sample_memory(editor.process.pid, "after the turn", TARGET_MB)
+    assert turn.pending == 1 and [result["ok"] for result in turn.results] == [True] * 4, turn
+    return figures
 
 
 def hardware() -> str:

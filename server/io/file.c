@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "io/attributes.h"
 #include "io/path.h"
 #include "text/encoding.h"
 
@@ -144,7 +145,9 @@ bool file_write(const char *path, const File *file, Error *err) {
 
     char *temporary = text_format("%.*s.coppice-%d-%u", (int)(path_name(path) - path), path,
                                   (int)getpid(), serial++);
-    bool ok = create(temporary, file, &old) && rename(temporary, path) == 0;
+    bool ok = create(temporary, file, &old);
+    if (ok && old.st_mode == file->mode) attributes_copy(path, temporary);
+    ok = ok && rename(temporary, path) == 0;
     if (!ok) {
         error_set_errno(err, "cannot write %s", path);
         unlink(temporary);

@@ -189,6 +189,19 @@ def test_modes_are_kept(desk):
         assert tree(desk.project.root) == {name: (mode, content) for name, mode in modes.items()}
 
 
+def test_extended_attributes_are_kept(project, terminal):
+    file = project.write("f", "a\n")
+    try:
+        os.setxattr(file, "user.origin", b"elm")
+    except OSError:
+        pytest.skip("this file system has no extended attributes")
+    terminal.agent(edit("f", "a", "b"))
+
+    terminal.accept()
+
+    assert (project.read("f"), os.getxattr(file, "user.origin")) == (b"b\n", b"elm")
+
+
 SOURCES = {
     "a.c": ("int f(void) {\n  return 1;\n}\n", "return (1;", "int g(void) { int = ; }\n"),
     "a.py": ("def f():\n    return 1;\n", "return 1 +* ]", "x = = 3\n"),

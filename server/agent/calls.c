@@ -35,8 +35,7 @@ static bool log_approval(Call *call, bool allowed, const char *by) {
 static bool check(Call *call) {
     ToolUse *use = call->use;
     if (!tool_check_arguments(call->tool, call->arguments, &use->err)) return false;
-    call->path =
-        project_path(use->draft.project, json_get_str(call->arguments, "path").ptr, &use->err);
+    call->path = draft_path(use->draft, json_get_str(call->arguments, "path").ptr, &use->err);
     if (!call->path) return false;
     use->arguments = call->arguments;
     use->path = call->path;
@@ -72,6 +71,11 @@ static void ask(Call *call) {
 static bool heed_answer(Call *call) {
     Error *err = &call->use->err;
     queue_leave(&call->context->session->questions, &call->op);
+    if (call->context->session->host->ask)
+        session_show(
+            call->context->session, "answer",
+            JSON({"id", json_str(call->question.id)},
+                 {"allowed", json_bool(call->answer == ANSWER_YES && !op_cancelled(&call->op))}));
     if (op_cancelled(&call->op)) return log_approval(call, false, "cancellation");
     if (!log_approval(call, call->answer == ANSWER_YES,
                       call->answer == ANSWER_NOBODY ? "default" : "user"))

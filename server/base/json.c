@@ -1,6 +1,7 @@
 #include "base/json.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "base/utf8.h"
 
@@ -80,7 +81,7 @@ Json *json_copy(const Json *json) {
 }
 
 Json *json_echo(const Json *id) {
-    if (json_get_real(id, "", 0) < 1e15) return id ? json_copy(id) : json_null();
+    if (fabs(json_get_real(id, "", 0)) < 1e15) return id ? json_copy(id) : json_null();
     char *digits = text_format("%" PRId64, json_get_int(id, "", 0));
     Json *raw = checked(cJSON_CreateRaw(digits));
     free(digits);

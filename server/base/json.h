@@ -39,7 +39,7 @@ Json *json_bool(bool value);
 Json *json_null(void);
 Json *json_copy(const Json *json);
 Json *
-json_echo(const Json *id); /* A copy for printing only, with all of a large integer's digits. */
+json_echo(const Json *id); /* A copy for printing only, that keeps an integer exact up to 2^53. */
 void json_push(Json *list, Json *item);
 void json_set(Json *object, const char *key, Json *value); /* A NULL value removes the member. */
 

@@ -135,12 +135,10 @@ static const char *working_folder(const Cli *cli) {
 }
 
 char *cli_path(Cli *cli, const char *typed) {
-    char *joined = path_join(working_folder(cli), typed),
-         *absolute = path_resolve(joined, &cli->err);
-    char *path = absolute ? project_path(&cli->project, absolute, &cli->err) : NULL;
+    char *joined = path_join(working_folder(cli), typed);
+    char *absolute = path_resolve_parent(joined, &cli->err);
     free(joined);
-    free(absolute);
-    return path;
+    return absolute;
 }
 
 bool cli_open_thread(Cli *cli) {

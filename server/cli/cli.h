@@ -54,7 +54,7 @@ bool cli_trust(Cli *cli);
 /* The thread of --thread, or the latest. The session has none if the project has none. */
 bool cli_open_thread(Cli *cli);
 
-/* A path as typed, from the working directory, in the project's terms. */
+/* A path as typed, from the working directory, made absolute. */
 char *cli_path(Cli *cli, const char *typed);
 
 void cli_show(Host *host, const Json *event);

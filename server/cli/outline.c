@@ -21,7 +21,9 @@ bool cli_outline(Cli *cli) {
     static const OpType type = {"print outline", .clear = print_outline};
     if (cli->words.len > 1) return fail(&cli->err, ERR_USAGE, "`coppice outline` takes one file");
     File file;
-    char *path = cli_path(cli, cli->words.items[0]);
+    char *typed = cli_path(cli, cli->words.items[0]);
+    char *path = typed ? project_path(&cli->project, typed, &cli->err) : NULL;
+    free(typed);
     if (!path || !project_read(&cli->project, path, &file, &cli->err) || !file.mode) {
         if (!cli->err.code) error_set(&cli->err, ERR_FAILED, "%s does not exist", path);
         free(path);

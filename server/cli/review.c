@@ -2,7 +2,6 @@
 
 #include "cli/cli.h"
 #include "draft/listing.h"
-#include "io/path.h"
 
 static void warn_of_conflicts(const DraftFiles *files) {
     EACH (file, files) {
@@ -33,21 +32,12 @@ bool cli_diff(Cli *cli) {
     return ok;
 }
 
-/* A link at the end of the path is not followed, since it may have hunks of its own. */
 static bool add_name(Cli *cli, Texts *names, const char *word) {
-    if (word[0] && strspn(word, "0123456789") == strlen(word)) {
-        array_push(names, mem_strdup(word));
-        return true;
-    }
     if (!word[0]) return fail(&cli->err, ERR_USAGE, "an empty word names no hunk");
-    char *parent = path_parent(word), *folder = cli_path(cli, parent);
-    free(parent);
-    if (!folder) return false;
-    char *path = path_join(folder, path_name(word));
-    array_push(names, review_name_of_path(path));
-    free(path);
-    free(folder);
-    return true;
+    bool number = strspn(word, "0123456789") == strlen(word);
+    char *name = number ? mem_strdup(word) : cli_path(cli, word);
+    if (name) array_push(names, name);
+    return name != NULL;
 }
 
 static bool start_review(Cli *cli, ReviewAction action) {

@@ -15,6 +15,17 @@ void draft_lock(Op *parent, Draft draft, Lock *lock, Error *err) {
     free(path);
 }
 
+char *draft_path(Draft draft, const char *written, Error *err) {
+    char *own = project_link_path(draft.project, written, err);
+    if (!own || STORE_RUN(store_of(draft),
+                          "SELECT 1 FROM hunks WHERE thread = ? AND status = 'pending' AND path = "
+                          "? AND base_mode & ? = ?",
+                          sql_text(draft.thread), sql_text(own), sql_int(S_IFMT), sql_int(S_IFLNK)))
+        return own;
+    free(own);
+    return project_path(draft.project, written, err);
+}
+
 int64_t draft_last_number(Draft draft) {
     return STORE_RUN(store_of(draft), "SELECT last_hunk FROM threads WHERE id = ?",
                      sql_text(draft.thread));

@@ -18,6 +18,9 @@ typedef Array(DraftFile) DraftFiles;
 
 void draft_lock(Op *parent, Draft draft, Lock *lock, Error *err);
 
+/* As project_path(), but a link that the draft has deleted or changed is not followed. */
+char *draft_path(Draft draft, const char *written, Error *err);
+
 bool draft_read(Draft draft, const char *path, File *file, Error *err);
 bool draft_overlay(Draft draft, Overlay *overlay, Error *err);
 

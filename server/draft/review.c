@@ -4,9 +4,7 @@
 
 #include "draft/journal.h"
 #include "draft/place.h"
-#include "io/path.h"
-
-enum { NAMED_FILES = 5 };
+#include "draft/selection.h"
 
 typedef struct {
     Op op;
@@ -24,83 +22,8 @@ typedef struct {
     Buf described;
 } Run;
 
-char *review_name_of_path(const char *path) {
-    return path_join(".", path);
-}
-
-static bool names(const char *name, const DraftFile *file, const Hunk *hunk) {
-    Str digits = str_of(name), path = digits;
-    size_t number;
-    if (str_take_number(&digits, &number) && !digits.len) return (int64_t)number == hunk->number;
-    const Hunk *rename = draft_file_find(file, HUNK_RENAME);
-    str_skip(&path, "./");
-    return str_is(path, ".") || path_within(path.ptr, file->path) ||
-           (rename && path_within(path.ptr, buf_text(&rename->text)));
-}
-
-static bool choose_named(Run *run, const char *name) {
-    bool found = false;
-    EACH (file, &run->files) {
-        EACH (hunk, &file->hunks)
-            if (names(name, file, hunk)) hunk->chosen = found = true;
-    }
-    return found;
-}
-
-/* A link with no hunks of its own stands for what it points at. */
-static bool choose_resolved(Run *run, const char *name) {
-    if (!str_starts(str_of(name), "./")) return false;
-    char *path = project_path(run->draft.project, name, &(Error){0});
-    char *resolved = path ? review_name_of_path(path) : NULL;
-    bool found = resolved && choose_named(run, resolved);
-    free(resolved);
-    free(path);
-    return found;
-}
-
-static bool choose(Run *run) {
-    const Review *review = run->review;
-    EACH (file, &run->files)
-        EACH (hunk, &file->hunks) hunk->chosen = !review->names.len && hunk->number > review->after;
-    EACH (name, &review->names)
-        if (!choose_named(run, *name) && !choose_resolved(run, *name))
-            return fail(run->err, ERR_FAILED, "no pending hunk matches `%s`", *name);
-    return true;
-}
-
-static size_t count_chosen(const DraftFile *file) {
-    size_t count = 0;
-    EACH (hunk, &file->hunks) count += hunk->chosen;
-    return count;
-}
-
-static void add_paths(Buf *out, const Texts *paths) {
-    for (size_t i = 0; i < MIN(paths->len, NAMED_FILES); i++)
-        buf_addf(out, "%s%s", i ? ", " : "", paths->items[i]);
-    if (paths->len > NAMED_FILES) buf_addf(out, " and %zu more", paths->len - NAMED_FILES);
-}
-
-static void describe_chosen(Run *run, const char *verb) {
-    Texts places = {0};
-    size_t count = 0;
-    EACH (file, &run->files) {
-        count += count_chosen(file);
-        EACH (hunk, &file->hunks) {
-            if (!hunk->chosen) continue;
-            bool whole = hunk->kind != HUNK_EDIT ||
-                         (count_chosen(file) > 1 && count_chosen(file) == file->hunks.len);
-            if (whole && texts_have(&places, file->path)) continue;
-            array_push(&places, whole ? mem_strdup(file->path)
-                                      : text_format("%s:%zu", file->path, hunk->lines.start + 1));
-        }
-    }
-    if (count) buf_addf(&run->described, "%s %zu hunk%s in ", verb, count, plural(count));
-    add_paths(&run->described, &places);
-    texts_clear(&places);
-}
-
 static bool reject(Run *run) {
-    describe_chosen(run, "Rejected");
+    selection_describe(&run->described, "Rejected", &run->files);
     store_begin(run->draft.project->store);
     EACH (file, &run->files) {
         EACH (hunk, &file->hunks)
@@ -112,7 +35,7 @@ static bool reject(Run *run) {
 /* A file's content changes before its name does. */
 static void plan_file(Changes *changes, const DraftFile *file) {
     const Hunk *rename = draft_file_find(file, HUNK_RENAME);
-    if (count_chosen(file) > (rename && rename->chosen))
+    if (selection_count(file) > (rename && rename->chosen))
         array_push(changes, (Change){mem_strdup(file->path), NULL, file_copy(&file->present),
                                      draft_file_result(file, true)});
     if (rename && rename->chosen)
@@ -131,7 +54,7 @@ static bool plan_accept(Run *run) {
         }
         plan_file(&run->changes, file);
     }
-    describe_chosen(run, "Accepted");
+    selection_describe(&run->described, "Accepted", &run->files);
     int64_t *shared = run->review->automatic_batch;
     if (run->changes.len) run->batch = shared && *shared ? *shared : journal_new_batch(run->draft);
     if (run->changes.len && shared) *shared = run->batch;
@@ -146,14 +69,16 @@ static bool plan_undo(Run *run) {
         if (!texts_have(&paths, change->path)) array_push(&paths, mem_strdup(change->path));
     buf_add_text(&run->described, paths.len ? "Undid the last accepted change to "
                                             : "The last accepted change was already undone");
-    add_paths(&run->described, &paths);
+    selection_add_list(&run->described, &paths);
     texts_clear(&paths);
     return true;
 }
 
 static bool plan(Run *run) {
     if (run->review->action == REVIEW_UNDO) return plan_undo(run);
-    return draft_files(run->draft, &run->files, run->err) && choose(run) &&
+    return draft_files(run->draft, &run->files, run->err) &&
+           selection_choose(&run->files, run->draft.project, &run->review->names,
+                            run->review->after, run->err) &&
            (run->review->action == REVIEW_ACCEPT ? plan_accept(run) : reject(run));
 }
 

@@ -12,7 +12,7 @@ typedef enum { REVIEW_ACCEPT, REVIEW_REJECT, REVIEW_UNDO } ReviewAction;
 
 typedef struct {
     ReviewAction action;
-    Texts names;   /* Hunk numbers and paths in the project. None means every hunk. */
+    Texts names;   /* Hunk numbers and absolute paths. None means every hunk. */
     int64_t after; /* Only hunks with a greater number. */
 
     /* Set when accepting for the user. Reviews that share it, starting from 0, are undone together,
@@ -20,9 +20,6 @@ typedef struct {
      */
     int64_t *automatic_batch;
 } Review;
-
-/* A name for a file or folder that cannot be taken for a hunk's number. */
-char *review_name_of_path(const char *path);
 
 /* `review` and `summary` outlive the wait. The summary stays empty if there was nothing to do. */
 void review_run(Op *parent, Draft draft, Host *host, const Review *review, Buf *summary,

@@ -10,6 +10,22 @@ static Span range_of(const Json *definition) {
     return (Span){json_get_size(definition, "start"), json_get_size(definition, "end")};
 }
 
+/* The line with the name, and those that its open parenthesis runs on to. */
+static void add_signature(Buf *out, const Lines *lines, size_t line, size_t end) {
+    Buf text = {0};
+    do {
+        Str part = str_trim(lines_at(lines, line++));
+        bool tight = !text.len || str_ends(buf_str(&text), "(") || str_starts(part, ")");
+        buf_addf(&text, "%s%.*s", tight ? "" : " ",
+                 STR_ARG(utf8_prefix(part, SIGNATURE_BYTES + UTF8_MAX)));
+    } while (line < end && text.len <= SIGNATURE_BYTES && !str_ends(buf_str(&text), "{") &&
+             str_count(buf_str(&text), '(') > str_count(buf_str(&text), ')'));
+    Str signature = buf_str(&text);
+    signature.len -= str_ends(signature, "{") || str_ends(signature, ":");
+    utf8_add_clipped(out, str_trim(signature), SIGNATURE_BYTES);
+    buf_clear(&text);
+}
+
 /* Returns how many it left out. */
 static size_t add_levels(Buf *out, const Json *definitions, const Lines *lines, size_t deepest,
                          size_t max_bytes) {
@@ -21,11 +37,8 @@ static size_t add_levels(Buf *out, const Json *definitions, const Lines *lines, 
             continue;
         }
         Span range = range_of(definition);
-        Str line = str_trim(lines_at(lines, json_get_size(definition, "line")));
-        if (str_ends(line, "{") || str_ends(line, ":"))
-            line = str_trim(str_slice(line, 0, line.len - 1));
         buf_addf(out, "%*s%zu-%zu ", (int)depth * 2, "", range.start + 1, range.end);
-        utf8_add_clipped(out, line, SIGNATURE_BYTES);
+        add_signature(out, lines, json_get_size(definition, "line"), range.end);
         buf_add_char(out, '\n');
     }
     return omitted;

@@ -61,6 +61,16 @@ char *path_resolve(const char *path, Error *err) {
     return NULL;
 }
 
+char *path_resolve_parent(const char *path, Error *err) {
+    const char *name = path_name(path);
+    if (text_eq(name, ".") || text_eq(name, "..")) return path_resolve(path, err);
+    char *parent = path_parent(path), *folder = path_resolve(parent, err);
+    char *resolved = folder ? path_join(folder, name) : NULL;
+    free(parent);
+    free(folder);
+    return resolved;
+}
+
 bool path_is_direct(const char *path) {
     char *parent = path_parent(path), *resolved = path_resolve(parent, &(Error){0});
     bool direct = text_eq(parent, resolved);

@@ -14,6 +14,9 @@ const char *path_within(const char *root, const char *path);
 /* An absolute path with every link, `.` and `..` resolved. The file need not exist. */
 char *path_resolve(const char *path, Error *err);
 
+/* The same, but for a link at the end, which is kept. */
+char *path_resolve_parent(const char *path, Error *err);
+
 /* Whether every folder on the way to `path`, which is absolute, is a real one or is missing. */
 bool path_is_direct(const char *path);
 

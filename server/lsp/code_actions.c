@@ -1,6 +1,7 @@
 #include "lsp/code_actions.h"
 
 #include "base/utf8.h"
+#include "io/path.h"
 #include "lsp/approval.h"
 #include "lsp/board.h"
 #include "lsp/commands.h"
@@ -97,7 +98,7 @@ static void offer_hunks(Menu *menu, Span lines) {
     }
     size_t total = draft_files_count_hunks(&menu->folder->board.files);
     if (file && file->hunks.len > 1) {
-        char *name = review_name_of_path(file->path);
+        char *name = path_join(".", file->path);
         offer(menu, QUICKFIX, "accept", json_str(name), "Accept file %s", file->path);
         offer(menu, QUICKFIX, "reject", json_str(name), "Reject file %s", file->path);
         free(name);

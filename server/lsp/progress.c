@@ -72,7 +72,7 @@ static void describe(Buf *message, const Json *event) {
         const char *type, *message;
     } activities[] = {
         {"start", "thinking"}, {"tool_result", "thinking"},          {"reasoning", "thinking"},
-        {"text", "writing"},   {"approval", "waiting for approval"},
+        {"text", "writing"},   {"approval", "waiting for approval"}, {"answer", "working"},
     };
     Str type = json_get_str(event, "type"), name = json_get_str(event, "name");
     for (size_t i = 0; i < COUNT(activities); i++)

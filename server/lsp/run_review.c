@@ -21,12 +21,11 @@ static bool name_line(Invocation *call, const char *path, const Json *number, Te
 
 /* Takes `path`, which may be NULL. */
 static bool name_place(Invocation *call, char *path, const Json *line, Texts *names) {
-    const char *relative = path ? folder_relative(call->folder, path) : NULL;
     bool ok = true;
     if (path && line)
         ok = name_line(call, path, line, names);
-    else if (relative)
-        array_push(names, review_name_of_path(relative));
+    else if (path && folder_relative(call->folder, path))
+        array_push(names, mem_strdup(path));
     else
         ok =
             fail(call->err, ERR_USAGE, "say which hunks: a hunk's number or a file in the project");
@@ -36,7 +35,7 @@ static bool name_place(Invocation *call, char *path, const Json *line, Texts *na
 
 static bool name_words(Invocation *call, Str words, Texts *names) {
     if (!words.len || strspn(words.ptr, "0123456789, ") < words.len)
-        return name_place(call, workspace_typed_path(call->folder, words), NULL, names);
+        return name_place(call, workspace_typed_path(call->folder, words, false), NULL, names);
     for (size_t number; words.len; words = str_from(words, 1))
         if (str_take_number(&words, &number)) array_push(names, text_format("%zu", number));
     return names->len || name_place(call, NULL, NULL, names);

@@ -27,7 +27,8 @@ static char *parse_words(const Server *server, const Folder *base, Str words, Ta
     for (size_t end = 1; end <= MIN(words.len, PATH_BYTES) && !is_file(server, path); end++) {
         if (end < words.len && !char_is_space(words.ptr[end])) continue;
         Span lines;
-        char *longer = workspace_typed_path(base, mention_parse(str_slice(words, 0, end), &lines));
+        char *longer =
+            workspace_typed_path(base, mention_parse(str_slice(words, 0, end), &lines), true);
         if (path && !is_file(server, longer)) {
             free(longer);
             continue;

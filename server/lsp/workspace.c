@@ -189,25 +189,25 @@ Folder *workspace_enter(Server *server, const char *path, Error *err) {
     return folder;
 }
 
-static char *resolve(const Folder *base, Str name) {
+static char *resolve(const Folder *base, Str name, bool follow_link) {
     if (name.len == 0) return NULL;
-    const char *home = getenv("HOME");
-    const char *from = home && str_skip(&name, "~/") ? home : base->project.root;
-    char *written = str_dup(name), *joined = path_join(from, written);
-    char *path = path_resolve(joined, &(Error){0});
+    char *written = str_dup(name);
+    char *found =
+        (follow_link ? project_path : project_link_path)(&base->project, written, &(Error){0});
+    char *path = found ? path_join(base->project.root, found) : NULL;
     free(written);
-    free(joined);
+    free(found);
     return path;
 }
 
-char *workspace_typed_path(const Folder *base, Str name) {
+char *workspace_typed_path(const Folder *base, Str name, bool follow_link) {
     str_skip(&name, "@");
     if (name.len > 1 && str_ends(name, "\"") && str_skip(&name, "\"")) name.len--;
-    return resolve(base, name);
+    return resolve(base, name, follow_link);
 }
 
 char *workspace_buffer_path(const Server *server, const Folder *base, Str name) {
-    char *path = resolve(base, name), *tail = text_format("/%.*s", STR_ARG(name));
+    char *path = resolve(base, name, true), *tail = text_format("/%.*s", STR_ARG(name));
     const Documents *documents = &server->client.documents;
     const Document *found = path ? documents_by_path(documents, path) : NULL;
     EACH (document, &documents->open)

@@ -21,5 +21,5 @@ Folder *workspace_enter(Server *server, const char *path, Error *err);
 /* Both give an absolute path, or NULL. The first is for a name as the user types it, perhaps as a
  * mention. The second is for an editor's name for a buffer, which is relative to the editor's own
  * directory, unknown to us, and so is matched against the open files. */
-char *workspace_typed_path(const Folder *base, Str name);
+char *workspace_typed_path(const Folder *base, Str name, bool follow_link);
 char *workspace_buffer_path(const Server *server, const Folder *base, Str name);

@@ -146,7 +146,7 @@ static void show_lines(Buf *problem, const Search *search, size_t first) {
 
 static void explain_missing(Buf *problem, const Search *search) {
     size_t line;
-    buf_add_text(problem, "old_string is not in the file.");
+    buf_add_text(problem, "Error: nothing was changed; old_string is not in the file.");
     if (!nearest_lines(&search->file, &search->old, &line)) {
         buf_add_text(problem, " Nothing is close to it; read the file again.");
         return;
@@ -157,7 +157,8 @@ static void explain_missing(Buf *problem, const Search *search) {
 
 static void explain_ambiguous(Buf *problem, const Search *search) {
     buf_addf(problem,
-             "old_string has %zu matches. Add nearby lines to make it unique, or set replace_all. "
+             "Error: nothing was changed; old_string has %zu matches. Add nearby lines to make it "
+             "unique, or set replace_all. "
              "They start on these lines:\n",
              search->matches.len);
     for (size_t i = 0; i < MIN(search->matches.len, LISTED_MATCHES); i++) {
@@ -176,7 +177,8 @@ static bool rewrite(const Search *search, bool exact, Buf *out, size_t *count, B
         if (exact) {
             buf_add(out, search->new.text);
         } else if (!add_adapted(out, search, *match)) {
-            buf_add_text(problem, "old_string is indented so differently from the file that the "
+            buf_add_text(problem, "Error: nothing was changed; old_string is indented so "
+                                  "differently from the file that the "
                                   "new lines cannot be placed. The file has:\n");
             show_lines(problem, search, match->line);
             return false;

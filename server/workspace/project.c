@@ -99,15 +99,24 @@ bool project_set_trusted(Project *project, bool trusted, Error *err) {
     return ok;
 }
 
-char *project_path(const Project *project, const char *written, Error *err) {
+static char *resolve_with(char *(*resolve)(const char *, Error *), const Project *project,
+                          const char *written, Error *err) {
     char *expanded = path_expand_home(written), *joined = path_join(project->root, expanded);
-    char *resolved = path_resolve(joined, err);
+    char *resolved = resolve(joined, err);
     const char *inside = resolved ? path_within(project->root, resolved) : NULL;
     char *path = mem_strdup(inside ? inside : resolved);
     free(expanded);
     free(joined);
     free(resolved);
     return path;
+}
+
+char *project_path(const Project *project, const char *written, Error *err) {
+    return resolve_with(path_resolve, project, written, err);
+}
+
+char *project_link_path(const Project *project, const char *written, Error *err) {
+    return resolve_with(path_resolve_parent, project, written, err);
 }
 
 Document *project_document(const Project *project, const char *path) {

@@ -33,6 +33,9 @@ bool project_set_trusted(Project *project, bool trusted, Error *err);
  * form. */
 char *project_path(const Project *project, const char *written, Error *err);
 
+/* The same, but a link at the end stands for itself. */
+char *project_link_path(const Project *project, const char *written, Error *err);
+
 /* The file as the user has it now: the buffer if it is open, and the disk otherwise. */
 bool project_read(const Project *project, const char *path, File *file, Error *err);
 Document *project_document(const Project *project, const char *path);

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import call, wait_for
+from harness import call
 
 
 @pytest.fixture
@@ -137,8 +137,9 @@ SOURCES = {
         "1-1 #define N 3\n2-4 } Point;\n6-10 name(int n)\n11-11 int table[N] = {0};\n",
     ),
     "a.py": (
-        "LIMIT = 3\n@cached\nclass A:\n    @property\n    def b(self):\n        pass\n",
-        "1-1 LIMIT = 3\n2-6 class A\n  4-6 def b(self)\n",
+        "LIMIT = 3\n@cached\nclass A:\n    @property\n    def b(\n        self,\n"
+        "        x\n    ):\n        pass\n",
+        "1-1 LIMIT = 3\n2-9 class A\n  4-9 def b(self, x)\n",
     ),
     "a.ts": (
         "export interface A {\n  x: number\n}\ntype B = A\n"
@@ -180,17 +181,18 @@ def children(process_id):
     return Path(f"/proc/{process_id}/task/{process_id}/children").read_text().split()
 
 
-def test_a_killed_parser_is_started_again(project, model, editor):
-    project.write("a.py", "x = 1\n")
-    model.script(call("edit", path="a.py", old_string="1", new_string="2"), "Done.")
-    editor.ask("Change it")
-    for worker in children(editor.process.pid):
+def test_a_killed_parser_is_started_again_and_none_outlives_the_turn(project, model, editor):
+    def kill_the_parser_then_break_the_file(_):
+        (worker,) = children(editor.process.pid)
         os.kill(int(worker), signal.SIGKILL)
-    wait_for(lambda: not children(editor.process.pid), "the parser to be reaped")
+        return call("edit", path="a.py", old_string="2", new_string="(3")
 
-    model.script(call("edit", path="a.py", old_string="2", new_string="(3"), "Done.")
+    project.write("a.py", "x = 1\n")
+    first = call("edit", path="a.py", old_string="1", new_string="2")
+    model.script(first, kill_the_parser_then_break_the_file, "Done.")
 
-    assert "1 syntax error" in editor.ask("Break it").results[0]["text"]
+    assert "1 syntax error" in editor.ask("Change it").results[1]["text"]
+    assert children(editor.process.pid) == []
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,8 @@ def refusal(project):
 def test_a_file_may_have_comments_trailing_commas_and_any_encoding(project, model, encoding):
     text = f"""// Réglages, "quoted"
     {{
-      /* a block, }} */ "providers": {{"lab": {{"base_url": "{model.url}/", "api_key_env": "MOCK_KEY",}},}},
+      /* a block, }} */ "providers": {{
+        "lab": {{"base_url": "{model.url}/", "api_key_env": "MOCK_KEY",}},}},
       "roles": {{"main": ["lab/org/big", /* spare */ ],}}, // the end
     }}"""
     project.write(project.config, text.replace("\n", "\r\n").encode(encoding))

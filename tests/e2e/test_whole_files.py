@@ -184,3 +184,17 @@ def test_the_mode_of_an_open_file_changes_on_disk(project, buffers):
     for step, mode in [(buffers.accept, 0o755), (buffers.undo, 0o644)]:
         step()
         assert (tree(project.root), buffers.text("a")) == ({"a": (mode, b"saved\n")}, "unsaved\n")
+
+
+def test_a_link_that_the_draft_has_replaced_is_not_followed(project, model, editor):
+    project.allow()
+    project.write("a", "target\n")
+    project.path("link").symlink_to("a")
+    model.script(shell("rm link"), write("link", "own\n"), edit("a", "target", "edited"), "Done.")
+    editor.ask("Go")
+
+    editor.command("ask", "/accept link")
+
+    editor.wait_for_message("Accepted 1 hunk: link (replace file)")
+    assert not project.path("link").is_symlink()
+    assert (project.text("link"), project.text("a")) == ("own\n", "target\n")

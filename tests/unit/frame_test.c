@@ -1,12 +1,5 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-#undef fail
-
 #include "rpc/frame.h"
+#include "table.h"
 
 #define NEXT "Content-Length: 7\r\n\r\n{\"n\":1}"
 #define READ_NEXT "<{\"n\":1}>"

@@ -1,16 +1,10 @@
 /* Server-sent events and the openai-chat decoder, with the stream cut at every byte. */
 #include <glob.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-#undef fail
 
 #include "io/file.h"
 #include "model/dialect.h"
 #include "model/sse.h"
+#include "table.h"
 
 typedef struct {
     SseReader reader;

@@ -21,7 +21,7 @@ function M.handle(_, event)
     hunks.update(event.root, event.hunks)
   elseif event.type == 'approval' then
     approval.add(event)
-  elseif event.type == 'tool_result' then
+  elseif event.type == 'answer' then
     approval.remove(event.id)
   end
   status.follow(event)

@@ -1,0 +1,76 @@
+#include "draft/selection.h"
+
+#include "draft/listing.h"
+#include "io/path.h"
+
+enum { LISTED = 8 };
+
+static bool is_under(const char *path, const DraftFile *file) {
+    const Hunk *rename = draft_file_find(file, HUNK_RENAME);
+    return !path[0] || path_within(path, file->path) ||
+           (rename && path_within(path, buf_text(&rename->text)));
+}
+
+/* Takes `path`, which may be NULL. */
+static bool choose_matching(DraftFiles *files, int64_t number, char *path) {
+    bool found = false;
+    EACH (file, files) {
+        EACH (hunk, &file->hunks)
+            if (hunk->number == number || (path && is_under(path, file)))
+                hunk->chosen = found = true;
+    }
+    free(path);
+    return found;
+}
+
+/* A link with no hunks of its own stands for what it points at. */
+static bool choose_named(DraftFiles *files, const Project *project, const char *name) {
+    if (name[0] != '/') return choose_matching(files, strtoll(name, NULL, 10), NULL);
+    return choose_matching(files, 0, project_link_path(project, name, &(Error){0})) ||
+           choose_matching(files, 0, project_path(project, name, &(Error){0}));
+}
+
+bool selection_choose(DraftFiles *files, const Project *project, const Texts *names, int64_t after,
+                      Error *err) {
+    EACH (file, files)
+        EACH (hunk, &file->hunks) hunk->chosen = !names->len && hunk->number > after;
+    EACH (name, names) {
+        const char *inside = path_within(project->root, *name);
+        if (!choose_named(files, project, *name))
+            return fail(err, ERR_FAILED, "no pending hunk matches `%s`",
+                        inside && inside[0] ? inside : *name);
+    }
+    return true;
+}
+
+size_t selection_count(const DraftFile *file) {
+    size_t count = 0;
+    EACH (hunk, &file->hunks) count += hunk->chosen;
+    return count;
+}
+
+void selection_add_list(Buf *out, const Texts *places) {
+    for (size_t i = 0; i < MIN(places->len, LISTED); i++)
+        buf_addf(out, "%s%s", i ? ", " : "", places->items[i]);
+    if (places->len > LISTED) buf_addf(out, " and %zu more", places->len - LISTED);
+}
+
+static char *place_of(const DraftFile *file, const Hunk *hunk) {
+    if (hunk->kind == HUNK_EDIT) return text_format("%s:%zu", file->path, hunk->lines.start + 1);
+    Buf place = {0};
+    buf_addf(&place, "%s (", file->path);
+    listing_add_summary(&place, hunk);
+    buf_add_char(&place, ')');
+    return buf_take(&place);
+}
+
+void selection_describe(Buf *out, const char *verb, const DraftFiles *files) {
+    Texts places = {0};
+    EACH (file, files) {
+        EACH (hunk, &file->hunks)
+            if (hunk->chosen) array_push(&places, place_of(file, hunk));
+    }
+    if (places.len) buf_addf(out, "%s %zu hunk%s: ", verb, places.len, plural(places.len));
+    selection_add_list(out, &places);
+    texts_clear(&places);
+}

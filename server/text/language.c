@@ -1,5 +1,7 @@
 #include "text/language.h"
 
+#include <ctype.h>
+
 #include "base/error.h"
 #include "base/resource.h"
 #include "text/glob.h"
@@ -14,13 +16,23 @@ static const Language languages[] = {
 #undef LANGUAGE
 };
 
-const Language *language_for_path(const char *path) {
+static const Language *language_matching(Str path) {
     for (size_t i = 0; i < COUNT(languages); i++) {
         Str patterns = resource_get("grammars/%s/files.txt", languages[i].name);
         for (Str pattern; str_take_until(&patterns, '\n', &pattern);)
-            if (glob_match_file(pattern, str_of(path))) return &languages[i];
+            if (glob_match_file(pattern, path)) return &languages[i];
     }
     return NULL;
+}
+
+/* Exact case comes first, since `.C` and `.c` may be different languages. */
+const Language *language_for_path(const char *path) {
+    char *lower = mem_strdup(path);
+    for (char *c = lower; *c; c++) *c = (char)tolower((unsigned char)*c);
+    const Language *language = language_matching(str_of(path));
+    if (!language && !text_eq(lower, path)) language = language_matching(str_of(lower));
+    free(lower);
+    return language;
 }
 
 const TSQuery *language_query(const Language *language, QueryKind kind) {

@@ -147,7 +147,7 @@ SOURCES = {
         "1-3 export interface A\n4-4 type B = A\n5-7 export const f = () =>\n8-10 class C\n"
         "  9-9 m() {}\n",
     ),
-    "a.tsx": ("function View() {\n  return <p>hi</p>\n}\n", "1-3 function View()\n"),
+    "A.TSX": ("function View() {\n  return <p>hi</p>\n}\n", "1-3 function View()\n"),
 }
 
 

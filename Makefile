@@ -12,7 +12,8 @@ LANGUAGES := $(patsubst grammars/%/source.lock,%,$(wildcard grammars/*/source.lo
 SOURCES := $(wildcard server/*.c server/*/*.c)
 RESOURCES := $(sort $(wildcard prompts/*.md prompts/*/*.md grammars/*/*.txt grammars/*/*.scm server/*/*.sh))
 
-WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 -Werror
+# The tests and the linter set WERROR. A newer compiler's new warning must not stop an install.
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 $(WERROR)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 # Recursive, so that pkg-config runs only after the packages have been installed.
 LANGUAGE_FLAGS = -std=c11 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -DCOPPICE_VERSION='"$(VERSION)"' \

@@ -44,7 +44,7 @@ UNIT_TESTS := $(basename $(wildcard tests/unit/*_test.c))
 RIG_SOURCES := $(wildcard tests/rig/*.c)
 
 test: setup
-	+@$(SUBMAKE) OUT=$(ASAN) SANITIZE=address,undefined CFLAGS='-O1 -g' test-programs
+	+@$(SUBMAKE) OUT=$(ASAN) SANITIZE=address,undefined CFLAGS='-O1 -g' WERROR=-Werror test-programs
 	@for program in $(UNIT_TESTS:%=$(ASAN)/%); do $$program || exit; done
 	@COPPICE=$(ASAN)/coppice $(if $(RIG_SOURCES),COPPICE_FAULTS=$(ASAN)/coppice-faults) \
 	    $(VENV)/pytest --numprocesses $(JOBS) $(TESTS)
@@ -96,7 +96,7 @@ build/tidy/%.ok: %.c .clang-tidy
 	@echo "clang-tidy $<"
 	@mkdir -p $(@D)
 	@$(CC) $(TIDY_FLAGS) -MM -MP -MT $@ -MF $(@:.ok=.d) $<
-	@clang-tidy --quiet $< -- $(TIDY_FLAGS) -fno-caret-diagnostics && touch $@
+	@clang-tidy --quiet $< -- $(TIDY_FLAGS) $(WARNINGS) -fno-caret-diagnostics && touch $@
 
 TIDY_FLAGS = $(LANGUAGE_FLAGS) $(shell pkg-config --cflags cmocka)
 -include $(wildcard build/tidy/*/*.d build/tidy/*/*/*.d)

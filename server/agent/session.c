@@ -22,6 +22,13 @@ Thread *session_latest_thread(Project *project, Error *err) {
     return thread;
 }
 
+bool session_claim(const Session *session, const char *thread, Lock *lock) {
+    char *path = project_lock_path(session->project, "editor", thread);
+    lock_try(lock, path, &(Error){0});
+    free(path);
+    return lock->held;
+}
+
 void session_show(Session *session, const char *type, Json *fields) {
     Json *event = JSON({"type", json_str(type)});
     JSON_EACH (field, fields) json_set(event, json_key(field), json_copy(field));

@@ -25,6 +25,9 @@ bool session_busy(const Session *session);
 /* The project's most recent thread, or NULL with no error if it has none. */
 Thread *session_latest_thread(Project *project, Error *err);
 
+/* Takes the lock that an editor holds on the thread that it shows. False if another has it. */
+bool session_claim(const Session *session, const char *thread, Lock *lock);
+
 void session_show(Session *session, const char *type, Json *fields); /* Takes `fields`. */
 void session_notify(Session *session, const char *level, const char *text);
 void session_warn(Session *session, Texts *warnings); /* Empties the list. */

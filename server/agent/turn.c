@@ -205,7 +205,8 @@ static Step report(Turn *turn) {
                       {"error", code ? json_bytes(buf_str(&reason)) : json_null()},
                       {"usage", usage_to_json(turn->spending.usage)},
                       {"pending", json_size(count_pending(session))});
-    if (turn->lock.held) append(turn, BLOCK_DONE, json_copy(done));
+    if (turn->lock.held && append(turn, BLOCK_DONE, json_copy(done)))
+        draft_tidy(session_draft(session), &turn->err);
     lock_release(&turn->lock);
     queue_leave(&session->turns, &turn->op);
     session_show(session, "done", done);

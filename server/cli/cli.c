@@ -143,10 +143,15 @@ char *cli_path(Cli *cli, const char *typed) {
 
 bool cli_open_thread(Cli *cli) {
     const char *id = cli->options[OPTION_THREAD];
+    Session *session = &cli->session;
     if (!id)
-        cli->session.thread = session_latest_thread(&cli->project, &cli->err);
+        session->thread = session_latest_thread(&cli->project, &cli->err);
     else if (project_store(&cli->project, &cli->err))
-        cli->session.thread = thread_open(cli->project.store, id, &cli->err);
+        session->thread = thread_open(cli->project.store, id, &cli->err);
+    Lock claim = {0};
+    if (session->thread)
+        cli->project.edited_elsewhere = !session_claim(session, session->thread->id, &claim);
+    lock_release(&claim);
     return !cli->err.code;
 }
 

@@ -2,18 +2,37 @@
 
 #include "base/utf8.h"
 #include "context/prompts.h"
+#include "io/path.h"
+#include "policy/policy.h"
 #include "text/encoding.h"
 #include "text/lines.h"
 
 enum { INSTRUCTIONS_BYTES = 32768, NEVER_ELIDED_BYTES = 200, NEVER_CLIPPED_BYTES = 2000 };
 #define INSTRUCTIONS_FILE "AGENTS.md"
 
-/* A link out of the project is not followed: a cloned one could name any file of the user's. */
-static void add_instructions(Buf *system, const Project *project, Texts *warnings) {
-    Error err = {ERR_FAILED, "it is a link to a file outside the project"};
+/* In a cloned project it could be a link to any file of the user's, so it may lead only to Markdown
+ * in the project that the rules allow. */
+static bool read_instructions(const Project *project, const Json *settings, File *file,
+                              Error *err) {
+    char *path = project_path(project, INSTRUCTIONS_FILE, err);
+    Policy policy = {json_get(settings, "permissions"), .root = project->root};
+    bool ok = path != NULL;
+    if (ok && (path[0] == '/' || !str_ends(str_of(path), ".md")))
+        ok = fail(err, ERR_FAILED,
+                  "it is a link to a file outside the project, or to one that is not Markdown");
+    if (ok && path_exists(project->root, path) &&
+        policy_for_path(policy, "read", path) != VERDICT_ALLOW)
+        ok = fail(err, ERR_FAILED, "a permission rule forbids it");
+    ok = ok && project_read(project, path, file, err);
+    free(path);
+    return ok;
+}
+
+static void add_instructions(Buf *system, const Project *project, const Json *settings,
+                             Texts *warnings) {
+    Error err;
     File file = {0};
-    char *path = project_path(project, INSTRUCTIONS_FILE, &err);
-    if (!path || path[0] == '/' || !project_read(project, path, &file, &err))
+    if (!read_instructions(project, settings, &file, &err))
         array_push(warnings, text_format(INSTRUCTIONS_FILE " was not read: %s", err.text));
     Buf decoded = encoding_decode_any(buf_str(&file.bytes));
     Buf text = with_ending(str_trim(buf_str(&decoded)), STR("\n"));
@@ -26,7 +45,6 @@ static void add_instructions(Buf *system, const Project *project, Texts *warning
     buf_clear(&text);
     buf_clear(&decoded);
     file_clear(&file);
-    free(path);
 }
 
 static const Json *epoch_of(const Thread *thread) {
@@ -45,7 +63,7 @@ bool context_open_epoch(Thread *thread, const Project *project, const Json *sett
                         Texts *warnings, Error *err) {
     Buf system = {0};
     prompt_add(&system, "system", NULL);
-    add_instructions(&system, project, warnings);
+    add_instructions(&system, project, settings, warnings);
     provider_hide_keys(settings, &system);
     const Json *epoch = epoch_of(thread);
     bool ok = (epoch && str_eq(json_get_str(epoch, "system"), buf_str(&system))) ||

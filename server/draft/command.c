@@ -122,8 +122,7 @@ static Step run_step(Op *op) {
 static void run_clear(Op *op) {
     Run *run = (Run *)op;
     lock_release(&run->lock);
-    EACH (change, &run->changes) change_clear(change);
-    array_clear(&run->changes);
+    changes_clear(&run->changes);
     process_result_clear(&run->git);
     texts_clear(&run->environment);
     mirror_close(&run->mirror);

@@ -167,17 +167,30 @@ static bool turn_rename_into_copy(Draft draft, DraftFile *file, Error *err) {
     return ok;
 }
 
+static bool check_not_folder(Draft draft, const char *path, Error *err) {
+    return !STORE_RUN(
+               store_of(draft),
+               "SELECT 1 FROM hunks WHERE thread = ?1 AND status = 'pending' AND kind = 'create' "
+               "AND path > ?2 || '/' AND path < ?2 || '0' UNION ALL "
+               "SELECT 1 FROM hunks WHERE thread = ?1 AND status = 'pending' AND kind = 'rename' "
+               "AND text > CAST(?2 || '/' AS BLOB) AND text < CAST(?2 || '0' AS BLOB) LIMIT 1",
+               sql_text(draft.thread), sql_text(path)) ||
+           fail(err, ERR_FAILED, "%s is a folder", path);
+}
+
 bool draft_write(Draft draft, const char *path, const File *next, Error *err) {
     store_begin(store_of(draft));
     DraftFile file;
-    bool ok = load(draft, path, &file, err) && (!next->mode || check_parents(draft, path, err));
+    bool ok = load(draft, path, &file, err);
     bool away = ok && is_renamed_away(&file, path);
     File view = away ? (File){0} : draft_file_result(&file, false);
-    if (ok && !file_same(&view, next) && (ok = !away || turn_rename_into_copy(draft, &file, err))) {
+    if (ok && next->mode && !view.mode)
+        ok = check_parents(draft, path, err) && check_not_folder(draft, path, err);
+    if (ok && away && next->mode) ok = turn_rename_into_copy(draft, &file, err);
+    if (ok && !file_same(&view, next)) {
         if (!draft_is_stale(draft, path, &view)) draft_mark_seen(draft, path, next);
         draft_file_propose(&file, next);
         draft_save_file(draft, &file);
-        store_drop_unused_blobs(store_of(draft));
     }
     file_clear(&view);
     draft_file_clear(&file);
@@ -199,7 +212,8 @@ bool draft_rename(Draft draft, const char *path, const char *new_path, Error *er
     DraftFile file, target = {0};
     bool inward = path_within(path, new_path) != NULL;
     bool ok = load(draft, path, &file, err) && load(draft, new_path, &target, err) &&
-              (inward || check_parents(draft, new_path, err));
+              (inward || check_parents(draft, new_path, err)) &&
+              check_not_folder(draft, new_path, err);
     bool vacant =
         !inward && !target.present.mode && !target.hunks.len && !is_under_file(draft, new_path);
     bool back = text_eq(file.path, new_path);
@@ -218,6 +232,16 @@ bool draft_rename(Draft draft, const char *path, const char *new_path, Error *er
     draft_file_clear(&file);
     draft_file_clear(&target);
     return store_commit(store_of(draft), err) && ok;
+}
+
+bool draft_tidy(Draft draft, Error *err) {
+    store_begin(store_of(draft));
+    STORE_RUN(store_of(draft),
+              "DELETE FROM hunks WHERE thread = ? AND (status = 'rejected' OR (status = 'accepted' "
+              "AND batch = 0))",
+              sql_text(draft.thread));
+    store_drop_unused_blobs(store_of(draft));
+    return store_commit(store_of(draft), err);
 }
 
 static SqlValue content_hash(const File *file) {

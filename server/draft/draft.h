@@ -34,6 +34,10 @@ void draft_files_clear(DraftFiles *files);
 size_t draft_files_count_hunks(const DraftFiles *files);
 void draft_save_file(Draft draft, DraftFile *file); /* Within a transaction. */
 
+/* Gives back the room of hunks that no undo can restore, and of the texts that they were made on.
+ */
+bool draft_tidy(Draft draft, Error *err);
+
 /* Hunks made after this call have greater numbers. */
 int64_t draft_last_number(Draft draft);
 

@@ -57,36 +57,61 @@ static bool survey_entry(void *context, WalkEntry entry) {
     return true;
 }
 
-Changes harvest_collect(Mirror *mirror, const Overlay *view, const Op *op) {
-    Changes changes = {0};
-    EACH (entry, &mirror->manifest)
-        if (entry->kind == COPY_SOURCE && mirror_stamp_of(mirror, entry->path) != entry->copy_stamp)
-            collect_changed(mirror, view, entry, &changes);
-
-    Survey survey = {.mirror = mirror};
-    mirror_walk(mirror, mirror->tree, survey_entry, &survey, op);
-    if (survey.created.len > MAX_NEW_FILES || survey.bytes >> 20 >= MAX_NEW_MEGABYTES) {
-        buf_addf(&mirror->notes,
-                 "[%zu new files, such as %s, were not kept: the limit is %d files and %d MB. List "
-                 "build output in .gitignore, and it stays between commands]\n",
-                 survey.created.len, survey.created.items[0], MAX_NEW_FILES, MAX_NEW_MEGABYTES);
-        texts_clear(&survey.created);
-    }
-    EACH (path, &survey.created) {
-        File file;
-        if (read_copy(mirror, *path, &file))
-            array_push(&changes, (Change){mem_strdup(*path), .after = file});
-    }
-    texts_clear(&survey.created);
-    return changes;
-}
-
 static bool is_deletion(const Change *change) {
     return change->path && change->before.mode && !change->after.mode;
 }
 
 static bool is_creation(const Change *change) {
     return change->path && !change->before.mode;
+}
+
+static bool collect_created(Mirror *mirror, const Op *op, Changes *changes) {
+    Survey survey = {.mirror = mirror};
+    mirror_walk(mirror, mirror->tree, survey_entry, &survey, op);
+    bool fits = survey.created.len <= MAX_NEW_FILES && survey.bytes >> 20 < MAX_NEW_MEGABYTES,
+         whole = fits;
+    if (!fits)
+        buf_addf(&mirror->notes,
+                 "[%zu new file%s, such as %s, not kept: the limit for one command is %d files and "
+                 "%d MB. "
+                 "List build output in .gitignore, and it stays between commands]\n",
+                 survey.created.len, plural(survey.created.len), survey.created.items[0],
+                 MAX_NEW_FILES, MAX_NEW_MEGABYTES);
+    for (size_t i = 0; fits && i < survey.created.len; i++) {
+        File file;
+        if (read_copy(mirror, survey.created.items[i], &file))
+            array_push(changes, (Change){mem_strdup(survey.created.items[i]), .after = file});
+        else
+            whole = false;
+    }
+    texts_clear(&survey.created);
+    return whole;
+}
+
+static void drop_deletions(Changes *changes, Buf *notes, const char *reason) {
+    size_t kept = 0;
+    EACH (change, changes) {
+        if (is_deletion(change))
+            change_clear(change);
+        else
+            changes->items[kept++] = *change;
+    }
+    if (kept < changes->len) buf_addf(notes, "[no deletion was kept, because %s]\n", reason);
+    changes->len = kept;
+}
+
+Changes harvest_collect(Mirror *mirror, const Overlay *view, const Op *op) {
+    Changes changes = {0};
+    EACH (entry, &mirror->manifest)
+        if (entry->kind == COPY_SOURCE && mirror_stamp_of(mirror, entry->path) != entry->copy_stamp)
+            collect_changed(mirror, view, entry, &changes);
+    if (!collect_created(mirror, op, &changes))
+        drop_deletions(&changes, &mirror->notes,
+                       "the files may have moved to where they were not kept");
+    if (!mirror_is_intact(mirror))
+        drop_deletions(&changes, &mirror->notes,
+                       "the private copy itself was removed; run the command again");
+    return changes;
 }
 
 /* git's measure: at least half of the lines are kept. */
@@ -106,18 +131,19 @@ static void pair_renames(Changes *changes, bool exact) {
         deletions += is_deletion(change);
         creations += is_creation(change);
     }
-    EACH (old, changes) {
-        for (Change *new = changes->items; is_deletion(old) && new <= array_last(changes); new ++) {
-            if (!is_creation(new)) continue;
-            bool same_name = text_eq(path_name(old->path), path_name(new->path));
-            bool paired = exact ? file_same_content(&old->before, &new->after) &&
-                                      (same_name || old->before.bytes.len)
+    EACH (deleted, changes) {
+        for (Change *created = changes->items;
+             is_deletion(deleted) && created <= array_last(changes); created++) {
+            if (!is_creation(created)) continue;
+            bool same_name = text_eq(path_name(deleted->path), path_name(created->path));
+            bool paired = exact ? file_same_content(&deleted->before, &created->after) &&
+                                      (same_name || deleted->before.bytes.len)
                                 : (same_name || deletions * creations == 1) &&
-                                      mostly_same(&old->before, &new->after);
+                                      mostly_same(&deleted->before, &created->after);
             if (!paired) continue;
-            old->new_path = new->path;
-            old->after = new->after;
-            *new = (Change){0};
+            deleted->new_path = created->path;
+            deleted->after = created->after;
+            *created = (Change){0};
         }
     }
 }

@@ -1,8 +1,9 @@
 /* harvest.h: turning what a command did to the private copy into hunks. */
 #pragma once
 
-#include "draft/journal.h"
+#include "draft/draft.h"
 #include "draft/mirror.h"
+#include "workspace/change.h"
 
 /* Compares the copy with `view`, from which it was synced. For a pool thread. */
 Changes harvest_collect(Mirror *mirror, const Overlay *view, const Op *op);

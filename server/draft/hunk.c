@@ -110,6 +110,11 @@ static bool touch(Span a, Span b) {
     return a.start <= b.end && b.start <= a.end;
 }
 
+static bool touches_any(const Deltas *deltas, Span lines) {
+    size_t first = deltas_reaching(deltas, lines.start);
+    return first < deltas->len && touch(deltas->items[first].old, lines);
+}
+
 static bool has_words(Str text) {
     for (size_t i = 0; i < text.len; i++)
         if (char_is_word(text.ptr[i]) || (uint8_t)text.ptr[i] >= 0x80) return true;
@@ -118,7 +123,8 @@ static bool has_words(Str text) {
 
 /* Adds hunks for one region. Changes that only a blank line or a brace separates are one hunk,
  * since they are nearly always one rewrite that happens to share that line with the old text. */
-static void add_edits(DraftFile *file, const Lines *present, const Lines *next, Delta region) {
+static void add_edits(DraftFile *file, const Lines *present, const Lines *next, Delta region,
+                      Deltas *made) {
     Deltas deltas = diff_lines(lines_slice(present, region.old), lines_slice(next, region.new));
     for (size_t i = 0; i < deltas.len; i++) {
         Delta delta = deltas.items[i];
@@ -130,8 +136,7 @@ static void add_edits(DraftFile *file, const Lines *present, const Lines *next, 
         }
         Span old = {region.old.start + delta.old.start, region.old.start + delta.old.end};
         Span new = {region.new.start + delta.new.start, region.new.start + delta.new.end};
-        EACH (hunk, &file->hunks)
-            if (hunk->conflict && touch(hunk->lines, old)) hunk->chosen = true;
+        array_push(made, (Delta){old, new});
         array_push(&file->hunks,
                    (Hunk){.kind = HUNK_EDIT, .lines = old, .text = buf_of(lines_slice(next, new))});
     }
@@ -156,7 +161,8 @@ static Deltas deltas_of(const DraftFile *file) {
 }
 
 /* Sweeps down the view, which is the new side of the `made` deltas and the old side of the `fresh`
- * ones. Each run of deltas that touch there, and includes a fresh one, is diffed again. */
+ * ones. Each run of deltas that touch there, and includes a fresh one, is diffed again. The new
+ * hunks supersede those in the run, and the conflicts that they touch. */
 static void propose_edits(DraftFile *file, Str view, Str next_text) {
     Lines present = lines_of(buf_str(&file->present.bytes)), next = lines_of(next_text);
     Deltas made = deltas_of(file), fresh = diff_lines(view, next_text);
@@ -181,12 +187,15 @@ static void propose_edits(DraftFile *file, Str view, Str next_text) {
         region.new.end = last_fresh.new.end + (run.end - last_fresh.old.end);
         array_push(&regions, region);
     }
-    EACH (hunk, &file->hunks) {
-        hunk->chosen = hunk->conflict && hunk->kind != HUNK_EDIT;
-        EACH (region, &regions)
-            hunk->chosen = hunk->chosen || (is_live_edit(hunk) && touch(hunk->lines, region->old));
+    size_t earlier = file->hunks.len;
+    made.len = 0;
+    EACH (region, &regions) add_edits(file, &present, &next, *region, &made);
+    for (size_t i = 0; i < earlier; i++) {
+        Hunk *hunk = &file->hunks.items[i];
+        hunk->chosen = hunk->kind == HUNK_EDIT
+                           ? touches_any(hunk->conflict ? &made : &regions, hunk->lines)
+                           : hunk->conflict;
     }
-    EACH (region, &regions) add_edits(file, &present, &next, *region);
     draft_file_drop_chosen(file);
     array_clear(&regions);
     array_clear(&made);

@@ -4,8 +4,6 @@
 #include "draft/draft.h"
 #include "workspace/change.h"
 
-typedef Array(Change) Changes;
-
 int64_t journal_new_batch(Draft draft);
 int64_t journal_add(Draft draft, int64_t batch, bool reviewed, const Change *change);
 void journal_claim_hunk(Draft draft, int64_t batch, int64_t number);

@@ -3,18 +3,6 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-uint64_t manifest_stamp(const struct stat *status) {
-#ifdef __APPLE__
-    struct timespec modified = status->st_mtimespec, changed = status->st_ctimespec;
-#else
-    struct timespec modified = status->st_mtim, changed = status->st_ctim;
-#endif
-    const int64_t facts[] = {modified.tv_sec, modified.tv_nsec, changed.tv_sec,
-                             changed.tv_nsec, status->st_size,  (int64_t)status->st_ino,
-                             status->st_mode};
-    return str_hash((Str){(const char *)facts, sizeof facts});
-}
-
 uint64_t manifest_content(const File *file) {
     return str_hash(buf_str(&file->bytes)) ^ file->mode;
 }

@@ -10,7 +10,7 @@ typedef enum {
     COPY_FOLDER,
 } CopyKind;
 
-/* Stamps are hashes of what stat() says, and 0 is unknown. */
+/* A stamp of 0 is unknown. */
 typedef struct {
     char *path;
     CopyKind kind;
@@ -19,7 +19,6 @@ typedef struct {
 
 typedef Array(MirrorEntry) Manifest; /* Sorted by path. */
 
-uint64_t manifest_stamp(const struct stat *status);
 uint64_t manifest_content(const File *file);
 
 void manifest_sort(Manifest *manifest);

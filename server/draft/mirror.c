@@ -7,6 +7,7 @@
 #include "io/path.h"
 
 enum { MAX_FILES = 500000, MAX_GIGABYTES = 8, SETTLE_SECONDS = 2, LONG_AGO = 1 };
+#define MANIFEST_FILE "manifest"
 
 /* Left out of the harvest even in a project with no ignore rules. */
 static const char litter[] = "__pycache__/\n.pytest_cache/\n.mypy_cache/\n.ruff_cache/\n"
@@ -28,8 +29,7 @@ typedef struct {
 
 uint64_t mirror_stamp_of(const Mirror *mirror, const char *path) {
     char *copy = path_join(mirror->tree, path);
-    struct stat status;
-    uint64_t stamp = lstat(copy, &status) == 0 ? manifest_stamp(&status) : 0;
+    uint64_t stamp = file_stamp_at(copy);
     free(copy);
     return stamp;
 }
@@ -51,6 +51,10 @@ bool mirror_open(Mirror *mirror, const char *root, const char *cache, Error *err
     free(prefix);
     if (mirror->folder) mirror->tree = text_format("%s/tree/%s", mirror->folder, path_name(root));
     return mirror->folder != NULL;
+}
+
+bool mirror_is_intact(const Mirror *mirror) {
+    return path_is_folder(mirror->tree) && path_exists(mirror->folder, MANIFEST_FILE);
 }
 
 void mirror_close(Mirror *mirror) {
@@ -103,7 +107,7 @@ static bool want(void *context, WalkEntry entry) {
         bool settled = entry.status->st_ctime + SETTLE_SECONDS <= sync->started;
         array_push(&sync->wanted,
                    (MirrorEntry){mem_strdup(entry.path), kind,
-                                 .source_stamp = settled ? manifest_stamp(entry.status) : 0});
+                                 .source_stamp = settled ? file_stamp(entry.status) : 0});
         sync->bytes += (uint64_t)entry.status->st_size;
     }
     return kind == COPY_FOLDER;
@@ -220,7 +224,7 @@ static bool update(Sync *sync, MirrorEntry *entry, Error *err) {
 }
 
 bool mirror_sync(Mirror *mirror, const Overlay *view, const Op *op, Error *err) {
-    char *manifest = path_join(mirror->folder, "manifest");
+    char *manifest = path_join(mirror->folder, MANIFEST_FILE);
     manifest_load(&mirror->manifest, manifest);
     Sync sync = {mirror, view, .first = !path_exists("", mirror->tree), .started = time(NULL)};
     mirror_walk(mirror, mirror->root, want, &sync, op);

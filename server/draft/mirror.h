@@ -22,6 +22,8 @@ typedef struct {
 /* Takes a copy that no other command is using. */
 bool mirror_open(Mirror *mirror, const char *root, const char *cache, Error *err);
 bool mirror_sync(Mirror *mirror, const Overlay *view, const Op *op, Error *err);
+bool mirror_is_intact(
+    const Mirror *mirror); /* False if the cache has been cleared since the sync. */
 void mirror_close(Mirror *mirror);
 
 /* Shared with the harvest. */

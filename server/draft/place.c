@@ -24,9 +24,9 @@ void place_move_hunks(Draft draft, const char *path, const char *new_path) {
 
 static bool is_free(Draft draft, const char *path) {
     File file;
-    bool free = project_read(draft.project, path, &file, &(Error){0}) && !file.mode;
+    bool vacant = project_read(draft.project, path, &file, &(Error){0}) && !file.mode;
     file_clear(&file);
-    return free;
+    return vacant;
 }
 
 void place_follow_renames(Draft draft) {
@@ -143,7 +143,7 @@ bool place_file(Draft draft, const char *path, DraftFile *file, Error *err) {
             file->hunks.items[kept++] = *hunk;
             continue;
         }
-        place_set_status(draft, hunk->number, "accepted");
+        if (!draft.project->edited_elsewhere) place_set_status(draft, hunk->number, "accepted");
         buf_clear(&hunk->text);
     }
     file->hunks.len = kept;

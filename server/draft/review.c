@@ -5,6 +5,7 @@
 #include "draft/journal.h"
 #include "draft/place.h"
 #include "draft/selection.h"
+#include "workspace/settings.h"
 
 typedef struct {
     Op op;
@@ -74,12 +75,25 @@ static bool plan_undo(Run *run) {
     return true;
 }
 
+/* Otherwise the model could grant itself permissions. */
+static void hold_back_settings(Run *run) {
+    Project *project = run->draft.project;
+    EACH (file, &run->files) {
+        const Hunk *rename = draft_file_find(file, HUNK_RENAME);
+        if (settings_live_at(project, file->path) ||
+            (rename && settings_live_at(project, buf_text(&rename->text))))
+            EACH (hunk, &file->hunks) hunk->chosen = false;
+    }
+}
+
 static bool plan(Run *run) {
-    if (run->review->action == REVIEW_UNDO) return plan_undo(run);
-    return draft_files(run->draft, &run->files, run->err) &&
-           selection_choose(&run->files, run->draft.project, &run->review->names,
-                            run->review->after, run->err) &&
-           (run->review->action == REVIEW_ACCEPT ? plan_accept(run) : reject(run));
+    const Review *review = run->review;
+    if (review->action == REVIEW_UNDO) return plan_undo(run);
+    if (!draft_files(run->draft, &run->files, run->err) ||
+        !selection_choose(&run->files, run->draft.project, &review->names, review->after, run->err))
+        return false;
+    if (review->automatic_batch) hold_back_settings(run);
+    return review->action == REVIEW_ACCEPT ? plan_accept(run) : reject(run);
 }
 
 static DraftFile *file_at(const Run *run, const char *path) {
@@ -164,8 +178,10 @@ static bool finish_undo(Run *run) {
 static Step give_up(Run *run) {
     if (run->entry && run->err->code != ERR_CANCELLED) journal_remove(run->draft, run->entry);
     if (run->done)
-        error_set(run->err, run->err->code, "%s (%zu other change%s already made)", run->err->text,
-                  run->done, run->done == 1 ? " was" : "s were");
+        error_set(run->err, run->err->code, "%s (%zu other change%s already made; %s)",
+                  run->err->text, run->done, run->done == 1 ? " was" : "s were",
+                  run->review->action == REVIEW_UNDO ? "undo again for the rest"
+                                                     : "undo takes them back");
     store_check(run->draft.project->store, &(Error){0});
     return OP_DONE;
 }
@@ -205,8 +221,7 @@ static void run_clear(Op *op) {
     Run *run = (Run *)op;
     lock_release(&run->lock);
     draft_files_clear(&run->files);
-    EACH (change, &run->changes) change_clear(change);
-    array_clear(&run->changes);
+    changes_clear(&run->changes);
     buf_clear(&run->described);
 }
 

@@ -10,7 +10,8 @@ enum { SHOWN_BYTES = 200, BYTES_BEFORE_MATCH = 60, NO_MATCH = PCRE2_ERROR_NOMATC
 
 typedef struct {
     ScanQuery query;
-    bool spans_lines;
+    const Op *op;
+    bool by_line;
     pcre2_code *code;
     pcre2_match_data *match;
     ScanResult *result;
@@ -23,7 +24,7 @@ static const char *describe(int status, char text[static 128]) {
 
 static bool compile(Scan *scan, Error *err) {
     Str pattern = scan->query.pattern;
-    scan->spans_lines = str_has(pattern, "\n") || (scan->query.regex && str_has(pattern, "\\n"));
+    scan->by_line = scan->query.regex && !str_has(pattern, "\n") && !str_has(pattern, "\\n");
     pcre2_compile_context *context = pcre2_compile_context_create(NULL);
     pcre2_set_newline(context, PCRE2_NEWLINE_ANYCRLF);
     uint32_t options = scan->query.regex
@@ -45,12 +46,12 @@ static bool compile(Scan *scan, Error *err) {
 }
 
 /* Returns 0, NO_MATCH or one of PCRE2's errors. */
-static int find(const Scan *scan, Str text, size_t from, Span *found) {
+static int find(const Scan *scan, Str text, size_t from, size_t *at) {
     int status =
         pcre2_match(scan->code, (PCRE2_SPTR)text.ptr, text.len, from, 0, scan->match, NULL);
     if (status < 0) return status;
     const size_t *offsets = pcre2_get_ovector_pointer(scan->match);
-    *found = (Span){MAX(offsets[0], from), offsets[1]};
+    *at = MAX(offsets[0], from);
     return 0;
 }
 
@@ -66,23 +67,32 @@ static void add_hit(const Scan *scan, const char *path, size_t number, Str line,
     buf_add_char(out, '\n');
 }
 
+/* A regular expression is shown one line at a time, or `[^;]*` would run to the end of the file. */
+static int find_next(const Scan *scan, Str text, size_t from, size_t *at) {
+    if (!scan->by_line) return find(scan, text, from, at);
+    for (Str rest = str_from(text, from), line;
+         !op_cancelled(scan->op) && str_take_line(&rest, &line);) {
+        int status = find(scan, str_chomp(line), 0, at);
+        if (status == 0) *at += (size_t)(line.ptr - text.ptr);
+        if (status != NO_MATCH) return status;
+    }
+    return NO_MATCH;
+}
+
 static void scan_text(const Scan *scan, const char *path, Str text) {
     ScanResult *result = scan->result;
-    size_t from = 0, number = 1, hits = 0;
+    size_t from = 0, number = 1, hits = 0, at = 0;
     int status = NO_MATCH;
-    for (Span found; from < text.len && (status = find(scan, text, from, &found)) == 0;) {
-        size_t start = found.start;
+    while (from < text.len && !op_cancelled(scan->op) &&
+           (status = find_next(scan, text, from, &at)) == 0) {
+        size_t start = at;
         while (start > from && text.ptr[start - 1] != '\n') start--;
         number += str_count(str_slice(text, from, start), '\n');
         Str rest = str_from(text, start), line;
         if (!str_take_line(&rest, &line)) break;
+        if (hits++ < scan->query.max_per_file && result->shown_count < scan->query.max_hits)
+            add_hit(scan, path, number, str_chomp(line), at - start);
         from = start + line.len;
-        line = str_chomp(line);
-        size_t column = found.start - start;
-        bool hit =
-            scan->spans_lines || found.end <= start + line.len || find(scan, line, 0, &found) == 0;
-        if (hit && hits++ < scan->query.max_per_file && result->shown_count < scan->query.max_hits)
-            add_hit(scan, path, number, line, column);
         number++;
     }
     result->hit_count += hits;
@@ -111,7 +121,7 @@ static void scan_file(const Scan *scan, const Overlay *overlay, const char *path
 
 bool scan_files(const Overlay *overlay, const Texts *paths, ScanQuery query, const Op *op,
                 ScanResult *result, Error *err) {
-    Scan scan = {query, .result = result};
+    Scan scan = {query, op, .result = result};
     if (!compile(&scan, err)) return false;
     for (size_t i = 0; i < paths->len && !op_cancelled(op); i++)
         scan_file(&scan, overlay, paths->items[i]);

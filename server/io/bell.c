@@ -44,7 +44,3 @@ void bell_ring(Bell *bell) {
 void sleep_ms(Op *parent, uint64_t ms) {
     bell_wait(parent, NULL, MAX(ms, 1));
 }
-
-uint64_t now_ms(void) {
-    return uv_hrtime() / 1000000;
-}

@@ -1,6 +1,7 @@
 /* bell.h: waiting for a time, or for another op to say that something has changed. */
 #pragma once
 
+#include "io/clock.h"
 #include "io/op.h"
 
 /* Zeroed is ready. It must outlive its waiters. */
@@ -16,4 +17,3 @@ void bell_wait(Op *parent, Bell *bell, uint64_t timeout_ms);
 void bell_ring(Bell *bell); /* Wakes every waiter, the longest waiting first. */
 
 void sleep_ms(Op *parent, uint64_t ms);
-uint64_t now_ms(void); /* Monotonic. */

@@ -45,6 +45,23 @@ unsigned file_default_mode(void) {
     return mode;
 }
 
+uint64_t file_stamp(const struct stat *status) {
+#ifdef __APPLE__
+    struct timespec modified = status->st_mtimespec, changed = status->st_ctimespec;
+#else
+    struct timespec modified = status->st_mtim, changed = status->st_ctim;
+#endif
+    const int64_t facts[] = {modified.tv_sec, modified.tv_nsec, changed.tv_sec,
+                             changed.tv_nsec, status->st_size,  (int64_t)status->st_ino,
+                             status->st_mode};
+    return str_hash((Str){(const char *)facts, sizeof facts});
+}
+
+uint64_t file_stamp_at(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 ? file_stamp(&status) : 0;
+}
+
 static bool read_regular(const char *path, Buf *bytes, Error *err) {
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     if (fd < 0) return fail_errno(err, "cannot read %s", path);

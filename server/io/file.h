@@ -22,6 +22,10 @@ bool file_same_content(const File *a, const File *b); /* Permissions aside. */
 bool file_same(const File *a, const File *b);
 unsigned file_default_mode(void); /* Of a new file. First call it before any thread starts. */
 
+/* A hash of what stat() says, which changes when the file does. 0 if there is no such file. */
+uint64_t file_stamp(const struct stat *status);
+uint64_t file_stamp_at(const char *path);
+
 /* A missing file is no failure. */
 bool file_read(const char *path, File *file, Error *err);
 

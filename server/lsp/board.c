@@ -30,8 +30,8 @@ static Json *diagnostic(const Hunk *hunk, size_t line) {
 }
 
 /* The lines on which a hunk can be pointed at. An insertion has those on either side. */
-static Span reach(const DraftFile *file, const Hunk *hunk) {
-    size_t last = MAX(line_count(buf_str(&file->present.bytes)), 1) - 1;
+static Span reach(const Hunk *hunk, size_t file_lines) {
+    size_t last = MAX(file_lines, 1) - 1;
     if (span_len(hunk->lines) && hunk->lines.start <= last) return hunk->lines;
     size_t line = MIN(hunk->lines.start, last);
     return (Span){line - (line > 0 && line == hunk->lines.start), line + 1};
@@ -43,8 +43,9 @@ static void mark_sources(Folder *folder) {
         const Document *document = project_document(&folder->project, file->path);
         if (!document) continue;
         Json *diagnostics = json_list();
+        size_t file_lines = line_count(buf_str(&file->present.bytes));
         EACH (hunk, &file->hunks) {
-            Span lines = reach(file, hunk);
+            Span lines = reach(hunk, file_lines);
             json_push(diagnostics, diagnostic(hunk, MIN(hunk->lines.start, lines.end - 1)));
         }
         client_publish(folder->client, document->uri, diagnostics);
@@ -181,11 +182,12 @@ void board_hunks_at(const Folder *folder, const char *path, Span lines, Texts *n
     if (review && lines.start <= line_count(buf_str(&review->text)))
         listing_hunks_at(buf_str(&review->text), lines.start, numbers);
     const DraftFile *file = board_file(folder, path);
+    size_t file_lines = file ? line_count(buf_str(&file->present.bytes)) : 0;
     for (int exact = 1; file && exact >= 0 && numbers->len == 0; exact--) {
         EACH (hunk, &file->hunks) {
             Span own = exact
                            ? (Span){hunk->lines.start, MAX(hunk->lines.end, hunk->lines.start + 1)}
-                           : reach(file, hunk);
+                           : reach(hunk, file_lines);
             if (own.start < lines.end && lines.start < own.end)
                 array_push(numbers, text_format("%" PRId64, hunk->number));
         }

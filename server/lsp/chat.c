@@ -6,12 +6,14 @@
 
 #define RULE "───"
 
-/* If the rule has been damaged, the prompt ends where the thread is seen to begin. */
+/* The last rule is ours, since the user may have pasted another. If it has been damaged, the prompt
+ * ends where the thread is seen to begin. */
 Str chat_prompt_of(Str text) {
     Str rest = text;
+    const char *rule = NULL;
     for (Str line; str_take_line(&rest, &line);)
-        if (str_starts(line, RULE " coppice"))
-            return str_slice(text, 0, (size_t)(line.ptr - text.ptr));
+        if (str_starts(line, RULE " coppice")) rule = line.ptr;
+    if (rule) return str_slice(text, 0, (size_t)(rule - text.ptr));
     size_t joined;
     if (str_find(text, STR(RULE " coppice"), 0, &joined)) return str_slice(text, 0, joined);
     rest = text;
@@ -59,6 +61,7 @@ static void render(void *context, Str current, Buf *wanted) {
     Buf thread = {0};
     add_rule(folder, &thread);
     transcript_add(&thread, &folder->session, approval_question(folder));
+    buf_replace_all(&thread, STR("\n" RULE), STR("\n " RULE));
     utf8_add_visible(wanted, buf_str(&thread), true);
     buf_clear(&thread);
 }

@@ -33,8 +33,7 @@ static void add_edits(Json *edits, const Client *client, Str text, Span part, St
     Lines old = lines_of(str_slice(text, part.start, part.end)), new = lines_of(new_text);
     Deltas deltas = diff_lines(old.text, new_text);
     if (deltas.len > MAX_EDITS) {
-        deltas.items[0].old.end = array_last(&deltas)->old.end;
-        deltas.items[0].new.end = array_last(&deltas)->new.end;
+        deltas.items[0] = delta_through(deltas.items[0], *array_last(&deltas));
         deltas.len = 1;
     }
     EACH (delta, &deltas) {
@@ -203,24 +202,13 @@ static bool can_move(const Client *client, const char *kind) {
     return false;
 }
 
-static bool is_saved(const Document *document) {
-    File disk;
-    file_read(document->path, &disk, &(Error){0});
-    File shown = file_copy(&disk);
-    document_overlay(document, &shown);
-    bool saved = file_same(&disk, &shown);
-    file_clear(&disk);
-    file_clear(&shown);
-    return saved;
-}
-
 void edit_move(Op *parent, Client *client, const char *path, const char *new_path, Error *err) {
     static const OpType type = {"move buffer", .clear = move_ended};
     const Document *document = documents_by_path(&client->documents, path);
     const char *kind = new_path ? "rename" : "delete";
     /* Through a link, the editor would move the link and not the file. */
     if (!can_move(client, kind) || uri_is_link(document->uri) || !path_exists("", path)) {
-        if (new_path && !is_saved(document))
+        if (new_path && !document_is_saved(document))
             error_set(err, ERR_FAILED, "save %s first, so that it can be renamed", path_name(path));
         return;
     }

@@ -82,13 +82,6 @@ Folder *folder_new(Op *parent, Client *client, const char *root) {
     return folder;
 }
 
-static bool claim(Folder *folder, const char *id, Lock *lock) {
-    char *path = project_lock_path(&folder->project, "editor", id);
-    lock_try(lock, path, &(Error){0});
-    free(path);
-    return lock->held;
-}
-
 /* Takes both. */
 static void adopt(Folder *folder, Thread *thread, Lock lock) {
     thread_free(folder->session.thread);
@@ -110,7 +103,7 @@ static bool resume_latest(Folder *folder, Error *err) {
     bool wanted =
         json_get_size(latest, "pending") || unix_ms() - json_get_int(latest, "time", 0) < RECENT_MS;
     Lock lock = {0};
-    Thread *thread = id && wanted && claim(folder, id, &lock)
+    Thread *thread = id && wanted && session_claim(&folder->session, id, &lock)
                          ? thread_open(folder->project.store, id, err)
                          : NULL;
     if (thread)
@@ -124,7 +117,7 @@ static bool resume_latest(Folder *folder, Error *err) {
 static void begin_thread(Folder *folder) {
     Lock lock;
     Thread *thread = thread_new(folder->project.store);
-    claim(folder, thread->id, &lock);
+    session_claim(&folder->session, thread->id, &lock);
     adopt(folder, thread, lock);
 }
 
@@ -161,7 +154,7 @@ bool folder_switch(Folder *folder, const char *id, Error *err) {
         Lock lock;
         Thread *thread = thread_open(folder->project.store, id, err);
         if (!thread) return false;
-        claim(folder, id, &lock);
+        session_claim(&folder->session, id, &lock);
         adopt(folder, thread, lock);
     }
     folder->thread_chosen = true;

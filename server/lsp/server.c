@@ -73,39 +73,42 @@ typedef struct {
 
 static const Method methods[] = {
     {"initialize", initialize,
-     .fields = {{"", JSON_OBJECT},
+     .fields = {{"", .type = JSON_OBJECT},
                 {"capabilities", JSON_OBJECT, true},
                 {"workspaceFolders", JSON_LIST, true},
                 {"rootUri", JSON_STRING, true}}},
     {"shutdown", .request = shut_down},
     {"textDocument/codeAction", code_actions_list,
-     .fields = {{URI, JSON_STRING},
+     .fields = {{URI, .type = JSON_STRING},
                 {"context.diagnostics", JSON_LIST, true},
                 {"context.only", JSON_LIST, true}}},
-    {"textDocument/completion", completion_start, .fields = {{URI, JSON_STRING}}},
+    {"textDocument/completion", completion_start, .fields = {{URI, .type = JSON_STRING}}},
     {"workspace/executeCommand", command_execute,
-     .fields = {{"command", JSON_STRING}, {"arguments", JSON_LIST, true}}},
+     .fields = {{"command", .type = JSON_STRING}, {"arguments", JSON_LIST, true}}},
     {"initialized", .notification = initialized},
     {"$/cancelRequest", .notification = completion_cancel},
     {"window/workDoneProgress/cancel", .notification = cancel_progress},
     {"textDocument/didOpen", .notification = sync_open,
-     .fields = {{URI, JSON_STRING},
-                {"textDocument.text", JSON_STRING},
+     .fields = {{URI, .type = JSON_STRING},
+                {"textDocument.text", .type = JSON_STRING},
                 {VERSION, JSON_NUMBER, true}}},
     {"textDocument/didChange", .notification = sync_change,
-     .fields = {{URI, JSON_STRING}, {"contentChanges", JSON_LIST}, {VERSION, JSON_NUMBER, true}}},
-    {"textDocument/didSave", .notification = sync_save, .fields = {{URI, JSON_STRING}}},
-    {"textDocument/didClose", .notification = sync_close, .fields = {{URI, JSON_STRING}}},
+     .fields = {{URI, .type = JSON_STRING},
+                {"contentChanges", .type = JSON_LIST},
+                {VERSION, JSON_NUMBER, true}}},
+    {"textDocument/didSave", .notification = sync_save, .fields = {{URI, .type = JSON_STRING}}},
+    {"textDocument/didClose", .notification = sync_close, .fields = {{URI, .type = JSON_STRING}}},
     {"workspace/didChangeConfiguration", .notification = workspace_change_settings},
     {"workspace/didChangeWorkspaceFolders", .notification = workspace_change_folders,
-     .fields = {{"event", JSON_OBJECT},
+     .fields = {{"event", .type = JSON_OBJECT},
                 {"event.added", JSON_LIST, true},
                 {"event.removed", JSON_LIST, true}}},
 };
 
 static const Method *method_for(const RpcMessage *message) {
+    bool is_request = message->id != NULL;
     for (const Method *method = methods; method < methods + COUNT(methods); method++)
-        if (text_eq(method->name, message->method) && !message->id == !method->request)
+        if (text_eq(method->name, message->method) && is_request == (method->request != NULL))
             return method;
     return NULL;
 }
@@ -124,8 +127,9 @@ static RpcCode check_state(const Server *server, const Method *method, const cha
                          : "the server has shut down; send `exit`");
         return RPC_INVALID_REQUEST;
     }
-    error_set(err, method ? ERR_NONE : ERR_USAGE, "coppice does not offer `%.100s`", name);
-    return method ? 0 : RPC_METHOD_NOT_FOUND;
+    if (method) return 0;
+    error_set(err, ERR_USAGE, "coppice does not offer `%.100s`", name);
+    return RPC_METHOD_NOT_FOUND;
 }
 
 static void on_message(void *context, const RpcMessage *message) {

@@ -78,7 +78,9 @@ bool sync_change(Server *server, const Json *params, Error *err) {
 bool sync_save(Server *server, const Json *params, Error *err) {
     (void)err;
     Document *document = document_of(server, params);
-    if (document) changed(server, document);
+    if (!document) return true;
+    document->stamp = file_stamp_at(document->path);
+    changed(server, document);
     return true;
 }
 

@@ -24,25 +24,30 @@ static bool command_matches(Str pattern, Str command) {
 
 /* A pattern that matches a folder covers what is in it. */
 static bool path_matches(Str pattern, Str path) {
+    while (str_ends(pattern, "/")) pattern.len--;
     for (size_t end = 1; end <= path.len; end++)
         if ((end == path.len || path.ptr[end] == '/') &&
             glob_match_file(pattern, str_slice(path, 0, end)))
             return true;
-    return false;
+    return pattern.len == 0;
+}
+
+/* Paths come with their links resolved, so an absolute pattern needs the same. */
+static bool covers_absolute(const char *pattern, const char *root, const char *path) {
+    char *expanded = path_expand_home(pattern), *resolved = path_resolve(expanded, &(Error){0});
+    char *absolute = path_join(root, path);
+    bool covered = path_matches(str_of(resolved ? resolved : expanded), str_of(absolute + 1));
+    free(expanded);
+    free(resolved);
+    free(absolute);
+    return covered;
 }
 
 /* A relative pattern may forbid a file anywhere, but allows only those in the project. */
 static bool covers(const char *pattern, const char *root, const char *path, bool allows) {
-    char *expanded = path_expand_home(pattern), *absolute = path_join(root, path);
-    Str wanted = str_of(expanded);
-    if (str_starts(wanted, "./")) wanted = str_from(wanted, 1);
-    bool outside = path[0] == '/';
-    bool covered = expanded[0] == '/'
-                       ? str_is(wanted, "/") || path_matches(wanted, str_of(absolute + 1))
-                       : !(outside && allows) && path_matches(wanted, str_of(path + outside));
-    free(expanded);
-    free(absolute);
-    return covered;
+    if (pattern[0] == '/' || path_within("~", pattern)) return covers_absolute(pattern, root, path);
+    bool outside = path[0] == '/', anchored = str_starts(str_of(pattern), "./");
+    return !(outside && allows) && path_matches(str_of(pattern + anchored), str_of(path + outside));
 }
 
 static bool rule_matches(const Json *rule, Subject subject, Policy policy) {
@@ -69,8 +74,10 @@ static Verdict judge(Policy policy, Subject subject, Verdict fallback) {
 }
 
 Verdict policy_for_path(Policy policy, const char *tool, const char *path) {
-    return judge(policy, (Subject){tool, .path = path},
-                 path[0] == '/' ? VERDICT_ASK : VERDICT_ALLOW);
+    Verdict own =
+        judge(policy, (Subject){tool, .path = path}, path[0] == '/' ? VERDICT_ASK : VERDICT_ALLOW);
+    Verdict reading = judge(policy, (Subject){"read", .path = path}, VERDICT_ALLOW);
+    return MAX(own, reading);
 }
 
 Verdict policy_for_command(Policy policy, const char *tool, Str command) {

@@ -14,7 +14,8 @@ typedef struct {
     const char *root;  /* Of the project. */
 } Policy;
 
-/* `path` is relative if it is in the project, and absolute otherwise. */
+/* `path` is relative if it is in the project, and absolute otherwise. Every file tool can
+ * show some of a file, so a rule against reading it binds them all. */
 Verdict policy_for_path(Policy policy, const char *tool, const char *path);
 
 /* Every part of a compound command must be allowed. One that cannot be split with certainty is

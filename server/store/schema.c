@@ -42,6 +42,7 @@ const char *const schema_migrations[] = {
     "  mode INTEGER NOT NULL,"
     "  PRIMARY KEY (thread, number));"
     "CREATE INDEX hunks_by_path ON hunks (thread, status, path);"
+    "CREATE INDEX renames ON hunks (thread, status, text) WHERE kind = 'rename';"
 
     /* What accepting did to the user's files. One undo reverses one batch. */
     "CREATE TABLE journal ("

@@ -32,9 +32,11 @@ SqlValue sql_int(int64_t number);
 SqlValue sql_text(const char *text);
 SqlValue sql_blob(Str bytes);
 
-/* The arguments after the statement are its parameters:
- * for (Rows rows = STORE_QUERY(store, "SELECT a FROM t WHERE b = ?", sql_int(b));
- * rows_next(&rows);) A loop must run to its end. */
+/* The arguments after the statement are its parameters. A loop over the rows must run to its end:
+ *
+ *     Rows rows = STORE_QUERY(store, "SELECT a FROM t WHERE b = ?", sql_int(b));
+ *     while (rows_next(&rows)) use(row_int(&rows, 0));
+ */
 typedef struct {
     Store *store;
     sqlite3_stmt *statement;

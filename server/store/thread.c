@@ -1,6 +1,5 @@
 #include "store/thread.h"
 
-#include <time.h>
 #include <uv.h>
 
 #include "base/utf8.h"
@@ -22,20 +21,6 @@ static BlockKind kind_named(Str name) {
     BlockKind kind = 0;
     while (kind < BLOCK_UNKNOWN && !str_is(name, kind_names[kind])) kind++;
     return kind;
-}
-
-int64_t unix_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
-void add_local_time(Buf *out, int64_t ms) {
-    time_t seconds = (time_t)(ms / 1000);
-    struct tm local = {0};
-    char text[64];
-    localtime_r(&seconds, &local);
-    buf_add(out, (Str){text, strftime(text, sizeof text, "%Y-%m-%d %H:%M:%S", &local)});
 }
 
 static Thread *thread_of(Store *store, char *id) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "io/clock.h"
 #include "store/store.h"
 
 /* Stored by name. Each comment gives the members of the block's data. */
@@ -45,6 +46,3 @@ const char *block_kind_name(BlockKind kind);
 /* [{"id", "title", "time", "pending"}], the one most recently asked in first. */
 Json *thread_list(Store *store, Error *err);
 void thread_describe(Buf *out, const Json *listed); /* One of those, as a line for a person. */
-
-int64_t unix_ms(void);
-void add_local_time(Buf *out, int64_t ms);

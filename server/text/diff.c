@@ -58,6 +58,18 @@ Deltas diff_lines(Str old, Str new) {
     return deltas;
 }
 
+size_t deltas_reaching(const Deltas *deltas, size_t line) {
+    size_t low = 0, high = deltas->len;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (deltas->items[middle].old.end < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static unsigned git_mode(unsigned mode) {
     if (S_ISLNK(mode)) return GIT_FILEMODE_LINK;
     return mode & S_IXUSR ? GIT_FILEMODE_BLOB_EXECUTABLE : GIT_FILEMODE_BLOB;

@@ -17,6 +17,9 @@ static inline Delta delta_through(Delta first, Delta last) {
 
 Deltas diff_lines(Str old, Str new); /* In order; no two touch. */
 
+/* The index of the first delta whose old lines end at `line` or later. */
+size_t deltas_reaching(const Deltas *deltas, size_t line);
+
 /* One side of a patch. A mode of 0 means that the file does not exist. */
 typedef struct {
     const char *path;

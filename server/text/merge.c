@@ -2,6 +2,10 @@
 
 #include "base/utf8.h"
 
+enum {
+    SLIDE_LINES = 500
+}; /* How far from a change to look for the same one among repeated lines. */
+
 void drift_init(Drift *drift, Str base, Str present) {
     *drift = (Drift){.recoded = utf8_valid(base) != utf8_valid(present)};
     Str ending = uniform_ending(present);
@@ -75,9 +79,13 @@ Fit drift_carry(const Drift *drift, Span *lines, Buf *text) {
         buf_clear(text);
         *text = converted;
     }
-    Delta passed = {0}, met = {0};
+    const Deltas *deltas = &drift->deltas;
+    size_t first = deltas_reaching(deltas, lines->start - MIN(lines->start, SLIDE_LINES));
+    Delta passed = first ? deltas->items[first - 1] : (Delta){0}, met = {0};
     bool conflict = false;
-    EACH (theirs, &drift->deltas) {
+    for (size_t i = first;
+         i < deltas->len && deltas->items[i].old.start <= lines->end + SLIDE_LINES; i++) {
+        const Delta *theirs = &deltas->items[i];
         if (same_change(drift, *theirs, *lines, buf_str(text))) return FIT_PRESENT;
         if (spans_overlap(theirs->old, *lines) ||
             may_repeat(drift, *theirs, *lines, buf_str(text))) {

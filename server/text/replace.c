@@ -177,9 +177,9 @@ static bool rewrite(const Search *search, bool exact, Buf *out, size_t *count, B
         if (exact) {
             buf_add(out, search->new.text);
         } else if (!add_adapted(out, search, *match)) {
-            buf_add_text(problem, "Error: nothing was changed; old_string is indented so "
-                                  "differently from the file that the "
-                                  "new lines cannot be placed. The file has:\n");
+            buf_add_text(problem,
+                         "Error: nothing was changed; old_string is indented so differently from "
+                         "the file that the new lines cannot be placed. The file has:\n");
             show_lines(problem, search, match->line);
             return false;
         }

@@ -13,17 +13,19 @@ typedef struct {
     Overlay view;
 } Search;
 
-/* A hit shows a file's text, so a rule against reading a file keeps it from a search too. */
-static void drop_guarded(const ToolUse *use, Texts *paths) {
+static void drop_guarded(ToolUse *use, Texts *paths) {
     Verdict granted = policy_for_path(use->policy, "search", use->path);
     size_t kept = 0;
     EACH (path, paths) {
-        if (policy_for_path(use->policy, "read", *path) <= granted &&
-            policy_for_path(use->policy, "search", *path) <= granted)
+        if (policy_for_path(use->policy, "search", *path) <= granted)
             paths->items[kept++] = *path;
         else
             free(*path);
     }
+    size_t dropped = paths->len - kept;
+    if (dropped)
+        buf_addf(&use->text, "[%zu file%s withheld by the user's rules]\n", dropped,
+                 plural(dropped));
     paths->len = kept;
 }
 

@@ -29,6 +29,11 @@ void change_clear(Change *change) {
     file_clear(&change->after);
 }
 
+void changes_clear(Changes *changes) {
+    EACH (change, changes) change_clear(change);
+    array_clear(changes);
+}
+
 static bool changed_meanwhile(const Apply *apply) {
     return fail(apply->err, ERR_FAILED, "%s changed just now; try again", apply->change->path);
 }
@@ -75,6 +80,21 @@ static void edit_buffer(Apply *apply, const Document *document) {
                              buf_str(&apply->after), apply->err);
 }
 
+/* The journal has only the buffer's text, so a newer one on disk must not be deleted with it. */
+static bool check_move(const Apply *apply, const Document *document) {
+    const Change *change = apply->change;
+    if (apply->new_path) return !path_exists("", apply->new_path) || changed_meanwhile(apply);
+    if (document->stamp != file_stamp_at(apply->path) && !document_is_saved(document))
+        return fail(apply->err, ERR_FAILED,
+                    "%s has changed on disk under its buffer; reload or save it first",
+                    change->path);
+    File now;
+    bool same = project_read(apply->project, change->path, &now, apply->err) &&
+                file_same_content(&now, &change->before);
+    file_clear(&now);
+    return same || changed_meanwhile(apply);
+}
+
 static bool start(Apply *apply) {
     const Change *change = apply->change;
     const char *target = apply->new_path ? apply->new_path : apply->path;
@@ -95,13 +115,7 @@ static bool start(Apply *apply) {
         apply->state = APPLY_EDITED_BUFFER;
         edit_buffer(apply, document);
     } else {
-        File now = {0};
-        bool expected = apply->new_path
-                            ? !path_exists("", apply->new_path)
-                            : project_read(apply->project, change->path, &now, apply->err) &&
-                                  file_same_content(&now, &change->before);
-        file_clear(&now);
-        if (!expected) return changed_meanwhile(apply);
+        if (!check_move(apply, document)) return false;
         apply->state = APPLY_MOVED_BUFFER;
         apply->host->move_buffer(apply->host, &apply->op, apply->path, apply->new_path, apply->err);
     }
@@ -124,17 +138,13 @@ static void finish_edit(const Apply *apply) {
 /* The disk has changed under these buffers. One that the editor has not brought up to date would
  * hide that change. */
 static void mark_buffers(const Apply *apply, const char *path) {
+    struct stat status;
+    bool regular = lstat(path, &status) == 0 && S_ISREG(status.st_mode);
     EACH (slot, &apply->project->documents->open) {
         Document *document = *slot;
         if (!text_eq(document->path, path)) continue;
-        File disk;
-        file_read(path, &disk, &(Error){0});
-        File shown = file_copy(&disk);
-        document_overlay(document, &shown);
-        document->orphaned = !S_ISREG(disk.mode) ||
-                             (document->revision <= apply->revision && !file_same(&disk, &shown));
-        file_clear(&disk);
-        file_clear(&shown);
+        bool behind = document->revision <= apply->revision && !document_is_saved(document);
+        document->orphaned = !regular || behind;
     }
 }
 

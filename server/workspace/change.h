@@ -10,7 +10,10 @@ typedef struct {
     File before, after;
 } Change;
 
+typedef Array(Change) Changes;
+
 void change_clear(Change *change);
+void changes_clear(Changes *changes);
 
 /* Through the editor if the file is open, and atomically on disk otherwise. Fails, and changes
  * nothing, if the file has moved on from `before` in a way that would be lost. */

@@ -14,6 +14,7 @@ Document *documents_open(Documents *documents, const char *uri, const char *path
     Document *document = mem_new(sizeof *document);
     document->uri = mem_strdup(uri);
     document->path = mem_strdup(path);
+    document->stamp = file_stamp_at(path);
     array_push(&documents->open, document);
     return document;
 }
@@ -63,4 +64,15 @@ void document_overlay(const Document *document, File *file) {
     if (!S_ISREG(file->mode)) file->mode = file_default_mode();
     if (!encoding_encode(encoding_detect(buf_str(&file->bytes)), text, &file->bytes, &(Error){0}))
         buf_set(&file->bytes, text);
+}
+
+bool document_is_saved(const Document *document) {
+    File disk;
+    file_read(document->path, &disk, &(Error){0});
+    File shown = file_copy(&disk);
+    document_overlay(document, &shown);
+    bool saved = file_same(&disk, &shown);
+    file_clear(&disk);
+    file_clear(&shown);
+    return saved;
 }

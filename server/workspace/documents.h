@@ -10,6 +10,7 @@ typedef struct {
     Buf text;   /* UTF-8. */
     int64_t version;
     uint64_t revision; /* Ours: it grows with every change to any document. */
+    uint64_t stamp;    /* Of the file, when the buffer was opened or last saved. */
     bool orphaned;     /* We deleted or replaced its file, and the editor kept the old text. */
 } Document;
 
@@ -32,3 +33,4 @@ Document *documents_by_path(const Documents *documents, const char *path);
 
 /* Turns `file`, as it is on disk, into what saving the buffer would make it. */
 void document_overlay(const Document *document, File *file);
+bool document_is_saved(const Document *document);

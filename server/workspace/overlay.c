@@ -16,17 +16,10 @@ Overlay overlay_of_buffers(const Project *project) {
     Overlay overlay = {.root = project->root};
     EACH (slot, &project->documents->open) {
         const char *path = path_within(project->root, (*slot)->path);
-        File disk;
-        if (!path || project_document(project, path) != *slot ||
-            !disk_read(project->root, path, &disk, &(Error){0}))
-            continue;
-        File file = file_copy(&disk);
-        document_overlay(*slot, &file);
-        if (file_same(&file, &disk))
-            file_clear(&file);
-        else
+        File file;
+        if (path && project_document(project, path) == *slot && !document_is_saved(*slot) &&
+            project_read(project, path, &file, &(Error){0}))
             overlay_set(&overlay, path, file);
-        file_clear(&disk);
     }
     return overlay;
 }
@@ -74,7 +67,8 @@ bool overlay_is_folder(const Overlay *overlay, const char *path) {
     EACH (entry, &overlay->entries)
         if (is_under(path, entry)) return true;
     char *absolute = path_join(overlay->root, path);
-    bool found = path_is_folder(absolute);
+    struct stat status;
+    bool found = lstat(absolute, &status) == 0 && S_ISDIR(status.st_mode);
     free(absolute);
     return found;
 }

@@ -12,6 +12,7 @@ typedef struct {
     Documents *documents;
     Json *overrides; /* Owned: settings from the editor or from flags. */
     bool trusted_once;
+    bool edited_elsewhere; /* An editor has the thread, and we cannot see its buffers. */
     Store *store;
 } Project;
 

@@ -1,9 +1,12 @@
 #include "workspace/settings.h"
 
+#include <strings.h>
+
 #include "io/path.h"
 #include "workspace/settings_schema.h"
 
-#define PROJECT_FILE ".coppice/config.json"
+#define PROJECT_FOLDER ".coppice"
+#define PROJECT_FILE PROJECT_FOLDER "/config.json"
 
 static Json *defaults(void) {
     return JSON({"apply", json_str("review")}, {"permissions", json_list()},
@@ -90,6 +93,20 @@ char *settings_user_path(void) {
     char *home = path_home(HOME_CONFIG), *path = path_join(home, "config.json");
     free(home);
     return path;
+}
+
+bool settings_live_at(const Project *project, const char *path) {
+    char *user = settings_user_path(), *absolute = path_resolve(user, &(Error){0});
+    const char *const sources[] = {PROJECT_FILE, absolute ? absolute : user};
+    bool found = strncasecmp(path, PROJECT_FOLDER, strlen(PROJECT_FOLDER)) == 0;
+    for (size_t i = 0; i < COUNT(sources) && !found; i++) {
+        char *source = project_path(project, sources[i], &(Error){0});
+        found = source && path_within(path, source);
+        free(source);
+    }
+    free(user);
+    free(absolute);
+    return found;
 }
 
 Json *settings_load(const Project *project, Texts *warnings, Error *err) {

@@ -11,5 +11,8 @@
 Json *settings_load(const Project *project, Texts *warnings, Error *err);
 char *settings_user_path(void);
 
+/* Whether changing that path of the project could change the settings. */
+bool settings_live_at(const Project *project, const char *path);
+
 /* The model of the `main` role. If there is none, the error says how to add one. */
 bool settings_main_model(const Json *settings, Model *model, Error *err);

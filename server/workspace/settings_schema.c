@@ -25,7 +25,7 @@ static const Setting provider[] = {
     {"api", .types = STRING, .choices = "openai-chat, openai-responses, anthropic, gemini"},
     {"base_url", .types = STRING},
     {"api_key_env", .types = STRING},
-    {"trust", .types = STRING},
+    {"trust", .types = STRING, .inert = true},
     {"idle_timeout", .types = NUMBER},
     {0},
 };
@@ -80,7 +80,7 @@ static const Setting top[] = {
     {"models", .types = OBJECT, .members = MEMBERS({"*", .types = OBJECT, .members = model})},
     {"roles", .types = OBJECT, .members = roles},
     {"apply", .types = STRING, .choices = "review, auto"},
-    {"sandbox", .types = STRING, .choices = "auto, off"},
+    {"sandbox", .types = STRING, .choices = "auto, off", .inert = true},
     {"permissions", .types = LIST, .members = MEMBERS({"*", .types = OBJECT, .members = rule})},
     {"limits", .types = OBJECT, .members = limits},
     {"verify", .types = OBJECT, .inert = true},

@@ -242,3 +242,16 @@ def test_an_editor_without_dialogs_is_told_how_to_answer(model, editor):
     editor.wait_for_message("approve or deny shell: true")
     editor.command("approve")
     assert editor.wait_for_turn().results[0]["ok"]
+
+
+def test_a_piece_of_the_chat_can_be_pasted_into_the_prompt(model, editor):
+    question = "why does it say\n─── coppice · thread abc\nup there?"
+    chat = editor.chat()
+    model.script("It is the rule.")
+
+    chat.prepend(question)
+    editor.command("send")
+
+    chat.wait_to_contain("It is the rule.")
+    assert model.requests[0].contents("user") == [question]
+    assert chat.text.count("up there?") == 1

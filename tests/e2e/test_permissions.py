@@ -60,6 +60,9 @@ def test_every_part_of_a_command_must_be_allowed(project, model):
         ({"action": "deny", "path": ".env*"}, "link", "deny"),
         ({"action": "deny", "path": "sub"}, "sub/.env.local", "deny"),
         ({"action": "deny", "path": "./sub/"}, "./x/../sub/.env.local", "deny"),
+        ({"action": "deny", "path": "sub/"}, "app/sub/key", "deny"),
+        ({"action": "deny", "path": "./sub"}, "app/sub/key", "allow"),
+        ({"action": "deny", "path": "~/keys/*"}, "~/keys/id", "deny"),
         ({"action": "deny", "path": "sub/*.c"}, "sub/.env.local", "allow"),
         ({"action": "deny", "path": "{root}/sub/**"}, "sub/.env.local", "deny"),
         ({"action": "deny", "path": "/sub"}, "sub/.env.local", "allow"),
@@ -73,6 +76,7 @@ def test_every_part_of_a_command_must_be_allowed(project, model):
 )
 def test_path_rules(project, model, rule, path, verdict):
     project.path("link").symlink_to(project.write("sub/.env.local", "x\n"))
+    (project.home / "keys").symlink_to("dotfiles/keys")
     project.configure(permissions=[{k: v.format(root=project.root) for k, v in rule.items()}])
 
     assert verdicts(project, model, [call("read", path=path)]) == [verdict]
@@ -84,7 +88,10 @@ def test_a_file_that_may_not_be_read_is_not_searched(project, model):
     project.configure(permissions=[{"action": "deny", "tool": "read", "path": "*.pem"}])
     model.script(call("search", pattern="needle"), "Done.")
 
-    assert project.run("Go").results[0]["text"] == "a.txt:1: needle"
+    assert project.run("Go").results[0]["text"].splitlines() == [
+        "[1 file withheld by the user's rules]",
+        "a.txt:1: needle",
+    ]
 
 
 def test_a_scoped_rule_holds_only_in_its_scope(project, model):
@@ -93,3 +100,36 @@ def test_a_scoped_rule_holds_only_in_its_scope(project, model):
 
     assert verdicts(project, model, calls) == ["ask"]
     assert verdicts(project, model, calls, "--scope", "deploy") == ["allow"]
+
+
+def test_a_file_that_may_not_be_read_reaches_the_model_by_no_other_way(project, model):
+    project.path("AGENTS.md").symlink_to(project.write("private.md", "a=hidden\nb=hidden\n"))
+    project.configure(permissions=[{"action": "deny", "tool": "read", "path": "private.md"}])
+    edit = call("edit", path="private.md", old_string="=", new_string=":")
+
+    assert verdicts(project, model, [edit]) == ["deny"]
+    assert "hidden" not in model.requests[-1].text
+
+
+def test_a_search_outside_the_project_follows_its_own_rule(project, model):
+    project.path("link").symlink_to(project.write(project.home / "out/a", "needle\n").parent)
+    project.allow(command="rm link")
+    search = call("search", pattern="needle", path="link")
+    model.script([search, call("shell", command="rm link"), search], "Done.")
+    assert "a:1: needle" not in str(project.run("Go").results)
+
+    project.allow(tool="search", path="~/out")
+    model.script(search, "Done.")
+    assert "a:1: needle" in project.run("Go").results[0]["text"]
+
+
+@pytest.mark.parametrize("flags, apply", [(["--apply"], "review"), ([], "auto")])
+@pytest.mark.parametrize("path", [".coppice/config.json", "mine.json"])
+def test_the_model_cannot_change_the_settings_unreviewed(project, model, flags, apply, path):
+    project.configure(apply=apply)
+    project.env["COPPICE_CONFIG"] = str(project.write("mine.json", project.config.read_text()))
+    grant = '{"permissions": [{"action": "allow"}]}'
+    model.script([call("write", path=name, content=grant) for name in (path, "a.json")], "Done.")
+
+    assert project.run("Go", *flags).pending == 1
+    assert project.text("a.json") == grant and path in project.cli("diff").stdout

@@ -148,3 +148,9 @@ def test_it_sees_buffers_and_the_draft_and_not_the_disk_under_them(project, mode
         "new/made.txt:1: needle drafted",
         "plain.txt:1: needle on disk",
     ]
+
+
+def test_a_pattern_that_could_run_on_stops_at_each_line(project, search):
+    project.write("a.txt", "some ordinary line of text\n" * 100_000)
+
+    assert "of 100000 hits" in search("some[^;]*", regex=True)

@@ -198,3 +198,49 @@ def test_a_link_that_the_draft_has_replaced_is_not_followed(project, model, edit
     editor.wait_for_message("Accepted 1 hunk: link (replace file)")
     assert not project.path("link").is_symlink()
     assert (project.text("link"), project.text("a")) == ("own\n", "target\n")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "mv a b; for n in $(seq 1000); do : >f$n; done",
+        "mv a b; truncate -s 70M big",
+        "mv a b; truncate -s 40M b",
+        'rm -r "$XDG_CACHE_HOME/coppice"',
+    ],
+    ids=["too many", "too much", "too large", "cache cleared"],
+)
+def test_a_harvest_that_falls_short_deletes_nothing(project, terminal, command):
+    project.write("a", A)
+
+    assert "no deletion was kept" in terminal.agent(shell(command))
+    terminal.accept()
+    assert project.text("a") == A
+
+
+def test_deleting_an_open_file_spares_newer_text_on_disk(project, buffers):
+    buffers.give("a", A)
+    buffers.agent(shell("rm a"))
+    project.write("a", A + "from elsewhere\n")
+
+    assert "changed on disk" in buffers.accept(ok=False)
+    assert project.text("a") == A + "from elsewhere\n"
+
+
+@pytest.mark.parametrize("first", [write("d/e", "x\n"), shell("mkdir d; mv a d/e")])
+def test_a_folder_of_the_draft_cannot_be_written_as_a_file(project, terminal, first):
+    project.write("a", A)
+    terminal.agent(first, write("d.txt", "x\n"), write("d0", "x\n"))
+
+    assert "d is a folder" in terminal.refused(write("d", "y\n"))
+    terminal.accept()
+
+
+def test_a_look_from_the_terminal_keeps_a_hunk_on_an_unsaved_buffer(project, buffers):
+    buffers.give("a", "good\n")
+    buffers.type("a", "bad\n")
+    buffers.agent(edit("a", "bad", "good"))
+
+    assert project.cli("diff").stdout == ""
+    buffers.accept()
+    assert buffers.text("a") == "good\n"

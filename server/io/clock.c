@@ -1,0 +1,22 @@
+#include "io/clock.h"
+
+#include <time.h>
+#include <uv.h>
+
+uint64_t now_ms(void) {
+    return uv_hrtime() / 1000000;
+}
+
+int64_t unix_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+void add_local_time(Buf *out, int64_t ms) {
+    time_t seconds = (time_t)(ms / 1000);
+    struct tm local = {0};
+    char text[64];
+    localtime_r(&seconds, &local);
+    buf_add(out, (Str){text, strftime(text, sizeof text, "%Y-%m-%d %H:%M:%S", &local)});
+}

@@ -3,6 +3,7 @@
 
 VERSION := 0.1.0
 PREFIX ?= /usr/local
+override PREFIX := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
 OUT ?= build
 VENDOR := build/vendor
 CFLAGS ?= -O2 -g

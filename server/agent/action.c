@@ -131,6 +131,9 @@ static void add_target(Buf *prompt, const Lines *lines, Span span, Str place) {
     Span after = {span.end, span.end + CONTEXT_LINES / 2};
     while (lines_slice(lines, before).len > CONTEXT_BYTES) before.start++;
     while (lines_slice(lines, after).len > CONTEXT_BYTES) after.end--;
+    Span head = {0, MIN(before.start, CONTEXT_LINES)}; /* Its imports, most likely. */
+    while (lines_slice(lines, head).len > CONTEXT_BYTES / 2) head.end--;
+    add_code(prompt, "actions/head", place, lines_slice(lines, head));
     add_code(prompt, "actions/before", place, lines_slice(lines, before));
     Buf excerpt = {0};
     Str code = lines_slice(lines, span);

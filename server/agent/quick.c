@@ -2,30 +2,95 @@
 
 #include <inttypes.h>
 
-#include "text/lines.h"
+#include "io/path.h"
+#include "text/indent.h"
 #include "text/markdown.h"
 
-static Str least_indent(Str code) {
-    Str least = {NULL, SIZE_MAX};
-    for (Str line; str_take_line(&code, &line);)
-        if (str_trim(line).len && str_indent(line).len < least.len) least = str_indent(line);
-    return least.ptr ? least : STR("");
+/* A block in one of these is something to run or to read, unless the file is of that kind. */
+static const struct {
+    const char *languages, *files;
+} asides[] = {
+    {" sh bash zsh shell console ", " sh bash zsh "},
+    {" diff patch ", " diff patch "},
+};
+
+static bool lists(const char *list, Str word) {
+    char *spaced = text_format(" %.*s ", STR_ARG(word));
+    bool found = strstr(list, spaced) != NULL;
+    free(spaced);
+    return found;
 }
 
-/* Models tend to move a method to the margin, and to drop the blank lines around a selection. */
+static bool is_aside(Str language, const char *path) {
+    const char *dot = strrchr(path_name(path) + 1, '.');
+    for (size_t i = 0; i < COUNT(asides); i++)
+        if (lists(asides[i].languages, language))
+            return dot && !lists(asides[i].files, str_of(dot + 1));
+    return false;
+}
+
+/* Whether at least half of the original's words are in `code`. */
+static bool resembles(Str code, Str original) {
+    size_t words = 0, kept = 0, at;
+    for (size_t start = 0, end = 0; start < original.len; start = ++end) {
+        while (end < original.len && char_is_word(original.ptr[end])) end++;
+        if (end == start) continue;
+        words++;
+        kept += str_find(code, str_slice(original, start, end), 0, &at);
+    }
+    return kept * 2 >= words;
+}
+
+/* Without the blank lines at either end, or the last line's ending. */
+static Str without_blank_lines(Str text) {
+    Str body = str_trim(text);
+    while (body.ptr > text.ptr && body.ptr[-1] != '\n') body = (Str){body.ptr - 1, body.len + 1};
+    return body;
+}
+
+static bool has_line(const Lines *lines, Str line) {
+    for (size_t i = 0; i < lines->count; i++)
+        if (str_eq(str_chomp(lines_at(lines, i)), line)) return true;
+    return false;
+}
+
+/* Models move a method to the margin, and write spaces for tabs. A line that stood left of the code
+ * and is unchanged, as inside a long string, stays where it is. */
+static void add_reindented(Buf *out, Str code, Str original) {
+    Str margin = str_indent(original);
+    bool untabbed =
+        !str_has(code, "\t") && (str_starts(original, "\t") || str_has(original, "\n\t"));
+    if (!untabbed && (str_indent(code).len || !margin.len)) {
+        buf_add(out, code);
+        return;
+    }
+    Lines written = lines_of(code), actual = lines_of(original);
+    Lines first_written = lines_of(str_first_line(code)),
+          first_actual = lines_of(str_first_line(original));
+    IndentMap indents;
+    indent_map_init(&indents, &first_written, &first_actual, false, &written, &actual);
+    for (size_t i = 0; i < written.count; i++) {
+        Str line = str_chomp(lines_at(&written, i));
+        if (i) buf_add_char(out, '\n');
+        if (str_indent(line).len < margin.len && i > 0 && has_line(&actual, line))
+            buf_add(out, line);
+        else
+            indent_map_apply(&indents, line, out);
+    }
+    indent_map_clear(&indents);
+    lines_clear(&written);
+    lines_clear(&actual);
+    lines_clear(&first_written);
+    lines_clear(&first_actual);
+}
+
+/* The blank lines around a selection are kept, since models drop them. */
 static void add_replacement(Buf *out, Str code, Str original) {
-    Str margin = least_indent(code).len ? STR("") : least_indent(original);
-    Str body = str_trim(original), kept = str_trim(code);
-    if (kept.len == 0) return;
-    while (body.ptr > original.ptr && body.ptr[-1] != '\n')
-        body = (Str){body.ptr - 1, body.len + 1};
-    while (kept.ptr > code.ptr && kept.ptr[-1] != '\n') kept = (Str){kept.ptr - 1, kept.len + 1};
+    if (str_trim(code).len == 0) return;
+    Str body = without_blank_lines(original);
     size_t start = (size_t)(body.ptr - original.ptr);
     buf_add(out, str_slice(original, 0, start));
-    for (Str line; str_take_line(&kept, &line);) {
-        if (str_trim(line).len) buf_add(out, margin);
-        buf_add(out, line);
-    }
+    add_reindented(out, without_blank_lines(code), body);
     buf_add(out, str_from(original, start + body.len));
 }
 
@@ -34,23 +99,18 @@ static bool occurs_once(Str text, Str part) {
     return str_find(text, part, 0, &at) && !str_find(text, part, at + 1, &at);
 }
 
-bool quick_adopt_replacement(const Target *target, Reply *reply) {
-    Str code;
-    if (!target->drafted.len || reply->calls.len || reply->truncated ||
-        !markdown_only_block(buf_str(&reply->text), &code))
-        return false;
-    Lines lines = lines_of(buf_str(&target->drafted));
+static bool add_edit_call(const Target *target, const Lines *lines, Str code, Reply *reply) {
     Span span = target->lines, wide = span;
-    for (size_t more = 1; !occurs_once(lines.text, lines_slice(&lines, wide)); more *= 2)
+    for (size_t more = 1; !occurs_once(lines->text, lines_slice(lines, wide)); more *= 2)
         wide = (Span){span.start - MIN(span.start, more), span.end + more};
-    Buf new = buf_of(lines_slice(&lines, (Span){wide.start, span.start}));
-    add_replacement(&new, code, lines_slice(&lines, span));
-    buf_add(&new, lines_slice(&lines, (Span){span.end, wide.end}));
+    Buf new = buf_of(lines_slice(lines, (Span){wide.start, span.start}));
+    add_replacement(&new, code, lines_slice(lines, span));
+    buf_add(&new, lines_slice(lines, (Span){span.end, wide.end}));
 
-    bool differs = !str_eq(buf_str(&new), lines_slice(&lines, wide));
+    bool differs = !str_eq(buf_str(&new), lines_slice(lines, wide));
     if (differs) {
         Json *arguments = JSON({"path", json_str(target->path)},
-                               {"old_string", json_bytes(lines_slice(&lines, wide))},
+                               {"old_string", json_bytes(lines_slice(lines, wide))},
                                {"new_string", json_bytes(buf_str(&new))});
         ToolCall call = {text_format("call_%" PRIx64, uv_hrtime()), .name = mem_strdup("edit")};
         json_print(&call.arguments, arguments);
@@ -58,6 +118,26 @@ bool quick_adopt_replacement(const Target *target, Reply *reply) {
         json_free(arguments);
     }
     buf_clear(&new);
-    lines_clear(&lines);
     return differs;
+}
+
+/* A block among prose may be only advice, such as an import to add, so it must look like the code.
+ */
+QuickEdit quick_adopt_replacement(const Target *target, Reply *reply) {
+    if (!target->drafted.len || reply->calls.len || reply->truncated) return QUICK_NONE;
+    Str text = str_trim_start(buf_str(&reply->text));
+    size_t at;
+    if (str_starts(text, "<think>") && str_find(text, STR("</think>"), 0, &at))
+        text = str_from(text, at + strlen("</think>"));
+    CodeBlock block;
+    size_t count = markdown_find_blocks(text, &block);
+    if (count == 0) return QUICK_NONE;
+
+    Lines lines = lines_of(buf_str(&target->drafted));
+    QuickEdit outcome = QUICK_MISSED;
+    if (count == 1 && !is_aside(block.language, target->path) &&
+        (block.alone || resembles(block.code, lines_slice(&lines, target->lines))))
+        outcome = add_edit_call(target, &lines, block.code, reply) ? QUICK_ADOPTED : QUICK_NONE;
+    lines_clear(&lines);
+    return outcome;
 }

@@ -5,5 +5,10 @@
 #include "agent/action.h"
 #include "model/reply.h"
 
-/* If `reply` is the replacement that was asked for, adds the call for it and returns true. */
-bool quick_adopt_replacement(const Target *target, Reply *reply);
+typedef enum {
+    QUICK_NONE,    /* No such edit was asked for, or the reply has no new code. */
+    QUICK_ADOPTED, /* The call that makes it has been added to the reply. */
+    QUICK_MISSED,  /* The reply has code, but that is not the replacement. */
+} QuickEdit;
+
+QuickEdit quick_adopt_replacement(const Target *target, Reply *reply);

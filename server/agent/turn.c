@@ -5,6 +5,7 @@
 #include "agent/mention.h"
 #include "agent/quick.h"
 #include "context/context.h"
+#include "context/prompts.h"
 #include "index/parser.h"
 #include "tools/tool.h"
 #include "workspace/settings.h"
@@ -32,7 +33,7 @@ typedef struct {
     size_t request_bytes;
     Spending spending;
     CallContext calls;
-    bool quick; /* The calls under way are the whole of a small edit. */
+    QuickEdit quick; /* What the last reply was. */
 } Turn;
 
 static bool append(Turn *turn, BlockKind kind, Json *data) {
@@ -139,8 +140,8 @@ static bool log_reply(Turn *turn) {
     if (turn->err.code != ERR_OVERFLOW) spending_add(&turn->spending, reply, turn->request_bytes);
     if (!turn->err.code && !reply->has_usage) warn_of_unknown_cost(turn, "reports its usage");
     if (turn->err.code && !reply->text.len && !reply->reasoning.len) return false;
-    turn->quick = !turn->err.code && turn->spending.steps == 1 &&
-                  quick_adopt_replacement(&turn->request.target, reply);
+    bool first = !turn->err.code && turn->spending.steps == 1;
+    turn->quick = first ? quick_adopt_replacement(&turn->request.target, reply) : QUICK_NONE;
     Json *data = reply_to_json(reply);
     if (turn->err.code) json_set(data, "calls", NULL);
     if (turn->err.code && turn->err.code != ERR_CANCELLED)
@@ -174,6 +175,14 @@ static bool run_calls(Turn *turn) {
     turn->calls.troubled = false;
     calls_run(&turn->op, &turn->calls, calls, turn->reply.truncated);
     return true;
+}
+
+static bool ask_for_tools(Turn *turn) {
+    Buf text = {0};
+    prompt_add(&text, "actions/missed", NULL);
+    bool ok = append(turn, BLOCK_NOTE, JSON({"text", json_bytes(buf_str(&text))}));
+    buf_clear(&text);
+    return ok;
 }
 
 static bool check_answer(Turn *turn) {
@@ -253,10 +262,12 @@ static Step turn_step(Op *op) {
     case TURN_REPLY:
         if (!log_reply(turn)) return next(turn, recover_from_overflow(turn), TURN_REQUEST);
         if (turn->reply.calls.len) return next(turn, run_calls(turn), TURN_CALLED);
+        if (turn->quick == QUICK_MISSED) return next(turn, ask_for_tools(turn), TURN_REQUEST);
         return check_answer(turn) ? conclude(turn) : finish(turn);
     case TURN_CALLED:
         turn->err = turn->calls.err;
-        if (turn->quick && !turn->calls.troubled && !turn->err.code) return conclude(turn);
+        if (turn->quick == QUICK_ADOPTED && !turn->calls.troubled && !turn->err.code)
+            return conclude(turn);
         return next(turn, !turn->err.code, TURN_REQUEST);
     case TURN_APPLIED:
         return finish(turn);

@@ -158,7 +158,7 @@ void context_assemble(const Thread *thread, Prompt *prompt) {
     prompt->system = json_get_str(epoch, "system");
     Buf said = {0};
     EACH (block, &thread->blocks) {
-        if (block->kind == BLOCK_USER)
+        if (block->kind == BLOCK_USER || block->kind == BLOCK_NOTE)
             add_user(&said, block, json_get_int(epoch, "clip_before", 0));
         if (block->kind == BLOCK_REVIEW) add_review(&said, block->data);
         if (block->kind == BLOCK_REQUEST) flush_user(prompt, &said);

@@ -3,6 +3,7 @@
 #include "base/resource.h"
 #include "draft/environment.h"
 #include "draft/harvest.h"
+#include "draft/redirect.h"
 #include "io/job.h"
 #include "io/path.h"
 
@@ -45,33 +46,9 @@ static void copy_repository(Run *run) {
                 &run->git);
 }
 
-static bool is_path_character(char c) {
-    return char_is_word(c) || (c && strchr("./-+@", c)) || (uint8_t)c >= 0x80;
-}
-
-/* The project's own path in a command would lead past the copy to the user's files. */
-static bool redirect(const Run *run, Buf *line) {
-    Str text = run->command->text, root = str_of(run->mirror.root);
-    size_t done = 0;
-    for (size_t at = 0; str_find(text, root, at, &at); at += root.len) {
-        size_t end = at + root.len;
-        bool option = at >= 2 && text.ptr[at - 2] == '-'; /* As in -I/path. */
-        if (at > 0 && !option && is_path_character(text.ptr[at - 1])) continue;
-        if (end < text.len && text.ptr[end] != '/' && is_path_character(text.ptr[end])) continue;
-        buf_add(line, str_slice(text, done, at));
-        buf_addf(line, "%s/tree/", run->mirror.folder);
-        done = at + (size_t)(path_name(root.ptr) - root.ptr);
-    }
-    buf_add(line, str_from(text, done));
-    for (const char *c = run->mirror.folder; done && *c; c++)
-        if (!is_path_character(*c))
-            return fail(run->err, ERR_FAILED, "write paths in the project relative to its root");
-    return true;
-}
-
 static void start_command(Run *run) {
     Buf line = {0};
-    if (redirect(run, &line)) {
+    if (redirect_command(&run->mirror, run->command->text, &line, run->err)) {
         const char *argv[] = {path_exists("/bin", "bash") ? "/bin/bash" : "/bin/sh", "-c",
                               buf_text(&line), NULL};
         ProcessSpec spec = {argv, run->mirror.tree, &run->environment, run->command->timeout_ms};

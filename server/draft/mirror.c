@@ -122,10 +122,19 @@ static void remove_copy(const Mirror *mirror, const char *path) {
     free(copy);
 }
 
+/* A command may leave a folder that even its owner cannot change. */
+static void unlock_folder(const Mirror *mirror, const char *path) {
+    char *copy = path_join(mirror->tree, path);
+    chmod(copy, S_IRWXU);
+    free(copy);
+}
+
 static bool sweep(void *context, WalkEntry entry) {
     const Sync *sync = context;
     const MirrorEntry *wanted = manifest_find(&sync->wanted, entry.path);
     bool folder = S_ISDIR(entry.status->st_mode);
+    if (folder && (entry.status->st_mode & S_IRWXU) != S_IRWXU)
+        unlock_folder(sync->mirror, entry.path);
     if (wanted && wanted->kind == COPY_DEPENDENCY) return false;
     if (!folder && (wanted ? wanted->kind == COPY_FOLDER : !entry.ignored))
         remove_copy(sync->mirror, entry.path);
@@ -240,10 +249,11 @@ bool mirror_sync(Mirror *mirror, const Overlay *view, const Op *op, Error *err) 
                   "what they do not need to .gitignore or .ignore",
                   MAX_FILES, MAX_GIGABYTES);
     if (ok) {
+        unlock_folder(mirror, "");
+        mirror_walk(mirror, mirror->tree, sweep, &sync, op);
         EACH (old, &mirror->manifest)
             if (!manifest_find(&sync.wanted, old->path) && old->kind != COPY_FOLDER)
                 remove_copy(mirror, old->path);
-        mirror_walk(mirror, mirror->tree, sweep, &sync, op);
     }
     EACH (entry, &sync.wanted) ok = ok && op_check(op, err) && update(&sync, entry, err);
     if (sync.reconfigured) renew_sources(&sync);

@@ -96,6 +96,12 @@ static bool plan(Run *run) {
     return review->action == REVIEW_ACCEPT ? plan_accept(run) : reject(run);
 }
 
+static bool check_permissions(const Run *run) {
+    EACH (change, &run->changes)
+        if (!change_is_permitted(run->draft.project, change, run->err)) return false;
+    return true;
+}
+
 static DraftFile *file_at(const Run *run, const char *path) {
     EACH (file, &run->files)
         if (text_eq(file->path, path)) return file;
@@ -196,7 +202,7 @@ static Step run_step(Op *op) {
         return OP_WAIT;
     case RUN_PLAN:
         run->state = RUN_APPLY;
-        return plan(run) ? OP_WAIT : OP_DONE;
+        return plan(run) && check_permissions(run) ? OP_WAIT : OP_DONE;
     case RUN_APPLY:
         if (run->done < run->changes.len) {
             const Change *change = &run->changes.items[run->done];

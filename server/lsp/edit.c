@@ -5,15 +5,22 @@
 #include "lsp/uri.h"
 #include "text/merge.h"
 
-enum { REPLY_MS = 30000, CHANGE_MS = 3000, REFUSED_MS = 300, ATTEMPTS = 5, MAX_EDITS = 200 };
+enum { REPLY_MS = 30000, CHANGE_MS = 3000, MOMENT_MS = 300, ATTEMPTS = 5, MAX_EDITS = 200 };
 
 static bool inside_crlf(Str text, size_t at) {
     return at > 0 && str_starts(str_from(text, at - 1), "\r\n");
 }
 
-/* Replaces as little as it can, so that cursors and marks in the rest of a line stay put. */
+/* Replaces as little as it can, so that cursors and marks in the rest of a line stay put. It keeps
+ * clear of the text's last line ending, past which Neovim adds or loses a blank line. */
 static Json *text_edit(const Client *client, Str text, Span bytes, Str new) {
     Str old = str_slice(text, bytes.start, bytes.end);
+    Str ending = line_ending(old);
+    if (bytes.end == text.len && str_eq(ending, line_ending(new))) {
+        bytes.end -= ending.len;
+        old.len -= ending.len;
+        new.len -= ending.len;
+    }
     size_t head = 0, tail = 0, most = MIN(old.len, new.len);
     if (most) {
         while (head < most && old.ptr[head] == new.ptr[head]) head++;
@@ -37,6 +44,10 @@ static void add_edits(Json *edits, const Client *client, Str text, Span part, St
         deltas.len = 1;
     }
     EACH (delta, &deltas) {
+        if (part.end == text.len && delta->old.end == old.count && delta->old.start > 0) {
+            delta->old.start--; /* So that there is a line to add to, or to keep the ending of. */
+            delta->new.start--;
+        }
         Span bytes = {part.start + lines_offset(&old, delta->old.start),
                       part.start + lines_offset(&old, delta->old.end)};
         json_push(edits, text_edit(client, text, bytes, lines_slice(&new, delta->new)));
@@ -68,30 +79,44 @@ static bool check_applied(const RpcReply *reply, const char *path, Error *err) {
                 reason ? reason : "");
 }
 
+/* An editor may put its own endings on new lines, and end the last one. */
+static uint64_t hash_as_any_editor_has_it(Str text) {
+    Buf plain = with_ending(text, STR("\n"));
+    uint64_t hash = str_hash(str_chomp(buf_str(&plain)));
+    buf_clear(&plain);
+    return hash;
+}
+
 typedef struct {
     Op op;
     Client *client;
     char *path;
-    uint64_t revision, deadline;
+    uint64_t revision, wanted, replied_at, changed_at;
     RpcReply reply;
     Error *err;
 } Send;
 
-/* A refusal may only mean that a didChange is on its way, so that too is given a moment. */
+/* A refusal may only mean that a didChange is on its way, and Neovim reports one edit in several,
+ * so each is given a moment to be followed by more. */
 static Step send_step(Op *op) {
     Send *send = (Send *)op;
     const Document *document = documents_by_path(&send->client->documents, send->path);
-    if (!document || document->revision != send->revision || !op_check(op, send->err))
+    bool applied = json_get_bool(send->reply.result, "applied");
+    bool changed = !document || document->revision != send->revision;
+    if (changed && (!document || !applied ||
+                    hash_as_any_editor_has_it(buf_str(&document->text)) == send->wanted))
         return OP_DONE;
-    if (!send->deadline)
-        send->deadline =
-            now_ms() + (json_get_bool(send->reply.result, "applied") ? CHANGE_MS : REFUSED_MS);
+    if (!op_check(op, send->err)) return OP_DONE;
     uint64_t now = now_ms();
-    if (now < send->deadline) {
-        bell_wait(op, &send->client->documents.changed, send->deadline - now);
+    if (!send->replied_at) send->replied_at = now;
+    if (changed && !send->changed_at) send->changed_at = now;
+    uint64_t deadline = changed ? send->changed_at + MOMENT_MS
+                                : send->replied_at + (applied ? CHANGE_MS : MOMENT_MS);
+    if (now < deadline) {
+        bell_wait(op, &send->client->documents.changed, deadline - now);
         return OP_WAIT;
     }
-    if (check_applied(&send->reply, send->path, send->err))
+    if (!changed && check_applied(&send->reply, send->path, send->err))
         error_set(send->err, ERR_FAILED,
                   "the editor did not make the change to %s; check that the buffer can be modified",
                   path_name(send->path));
@@ -110,6 +135,7 @@ void edit_send(Op *parent, Client *client, const Document *document, Str text, H
     send->client = client;
     send->path = mem_strdup(document->path);
     send->revision = document->revision;
+    send->wanted = hash_as_any_editor_has_it(text);
     send->err = err;
     Json *edits = text_edits(client, buf_str(&document->text), text, head_of), *edit;
     if (client->versions_edits) {
@@ -132,27 +158,14 @@ typedef struct {
     Error *err;
 } Carry;
 
-/* An editor may put its own endings on new lines, and end the last one. */
-static Buf as_any_editor_has_it(Str text) {
-    Buf plain = with_ending(text, STR("\n"));
-    while (str_ends(buf_str(&plain), "\n")) buf_truncate(&plain, plain.len - 1);
-    return plain;
-}
-
-static bool has_landed(const Carry *carry, Str text) {
-    Buf wanted = as_any_editor_has_it(carry->after), got = as_any_editor_has_it(text);
-    bool landed = carry->attempts > 0 && str_eq(buf_str(&wanted), buf_str(&got));
-    buf_clear(&wanted);
-    buf_clear(&got);
-    return landed;
-}
-
 static bool carry_on(Carry *carry) {
     const char *name = path_name(carry->path);
     const Document *document = documents_by_path(&carry->client->documents, carry->path);
     if (!document) return fail(carry->err, ERR_FAILED, "%s was closed just now; try again", name);
     Str text = buf_str(&document->text);
-    if (has_landed(carry, text)) return false;
+    if (carry->attempts > 0 &&
+        hash_as_any_editor_has_it(text) == hash_as_any_editor_has_it(carry->after))
+        return false;
     Buf merged = {0};
     size_t line;
     bool more = merge_texts(carry->before, carry->after, text, &merged, &line)

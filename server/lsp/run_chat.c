@@ -1,5 +1,6 @@
 /* The commands that talk to the agent and choose its thread. */
 #include "agent/turn.h"
+#include "io/path.h"
 #include "lsp/approval.h"
 #include "lsp/chat.h"
 #include "lsp/commands.h"
@@ -25,14 +26,19 @@ bool reveal_chat(Invocation *call) {
            run_chat(call);
 }
 
-/* "/name words" is a command. "/usr/bin is empty" is not. */
+/* "/name words" is a command, even a mistyped one. "/usr/bin is empty" and "/tmp is full" are not.
+ */
 static bool split_slash(Str text, Str *name, Str *words) {
     if (!str_skip(&text, "/")) return false;
     size_t end = 0;
     while (end < text.len && char_is_word(text.ptr[end])) end++;
     *name = str_slice(text, 0, end);
     *words = str_trim(str_from(text, end));
-    return end > 0 && (end == text.len || char_is_space(text.ptr[end]));
+    if (end == 0 || (end < text.len && !char_is_space(text.ptr[end]))) return false;
+    char *entry = str_dup(*name);
+    bool is_path = !command_is_slash(*name) && path_exists("/", entry);
+    free(entry);
+    return !is_path;
 }
 
 static bool say(Invocation *call, Str text) {

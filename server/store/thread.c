@@ -9,8 +9,8 @@ enum { TITLE_BYTES = 72 };
 static const char *const kind_names[] = {
     [BLOCK_USER] = "user",           [BLOCK_EPOCH] = "epoch",       [BLOCK_REQUEST] = "request",
     [BLOCK_ASSISTANT] = "assistant", [BLOCK_APPROVAL] = "approval", [BLOCK_RESULT] = "result",
-    [BLOCK_REVIEW] = "review",       [BLOCK_NOTICE] = "notice",     [BLOCK_DONE] = "done",
-    [BLOCK_UNKNOWN] = "unknown",
+    [BLOCK_REVIEW] = "review",       [BLOCK_NOTICE] = "notice",     [BLOCK_NOTE] = "note",
+    [BLOCK_DONE] = "done",           [BLOCK_UNKNOWN] = "unknown",
 };
 
 const char *block_kind_name(BlockKind kind) {

@@ -15,6 +15,7 @@ typedef enum {
     BLOCK_RESULT,    /* id, name, ok, text */
     BLOCK_REVIEW,    /* action (accept, reject or undo), text */
     BLOCK_NOTICE,    /* text: Markdown for the user alone */
+    BLOCK_NOTE,      /* text: for the model alone */
     BLOCK_DONE,      /* the `done` event */
     BLOCK_UNKNOWN,   /* From a later version. */
 } BlockKind;

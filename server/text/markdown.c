@@ -40,7 +40,8 @@ void markdown_add_span(Buf *out, Str text, size_t max) {
 typedef struct {
     size_t closed;     /* How many blocks were closed. */
     size_t open_ticks; /* The fence of the one left open, or 0. */
-    Str last;
+    CodeBlock last;
+    bool prose;
 } Blocks;
 
 static Blocks scan(Str markdown) {
@@ -52,13 +53,15 @@ static Blocks scan(Str markdown) {
         while (str_skip(&trimmed, "`")) ticks++;
         if (!blocks.open_ticks && ticks >= SHORTEST_FENCE && !str_has(trimmed, "`")) {
             blocks.open_ticks = ticks;
-            blocks.last.ptr = markdown.ptr;
+            blocks.last = (CodeBlock){str_trim(trimmed), .code.ptr = markdown.ptr};
             open_indent = indent;
         } else if (blocks.open_ticks && ticks >= blocks.open_ticks && trimmed.len == 0 &&
                    indent < open_indent + 4) {
             blocks.open_ticks = 0;
-            blocks.last.len = (size_t)(line.ptr - blocks.last.ptr);
+            blocks.last.code.len = (size_t)(line.ptr - blocks.last.code.ptr);
             blocks.closed++;
+        } else if (!blocks.open_ticks && str_trim(line).len) {
+            blocks.prose = true;
         }
     }
     return blocks;
@@ -71,8 +74,9 @@ void markdown_add_closed(Buf *out, Str markdown) {
     buf_end_line(out);
 }
 
-bool markdown_only_block(Str markdown, Str *code) {
+size_t markdown_find_blocks(Str markdown, CodeBlock *last) {
     Blocks blocks = scan(markdown);
-    *code = blocks.last;
-    return blocks.closed == 1 && !blocks.open_ticks;
+    *last = blocks.last;
+    last->alone = blocks.closed == 1 && !blocks.prose;
+    return blocks.open_ticks ? 0 : blocks.closed;
 }

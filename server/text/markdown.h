@@ -10,5 +10,10 @@ void markdown_add_span(Buf *out, Str text, size_t max);
 /* Adds Markdown from elsewhere, and closes a block that it leaves open. */
 void markdown_add_closed(Buf *out, Str markdown);
 
-/* Finds the content of the code block, if there is exactly one and it is closed. */
-bool markdown_only_block(Str markdown, Str *code);
+typedef struct {
+    Str language, code;
+    bool alone; /* There is no text around it. */
+} CodeBlock;
+
+/* Returns the number of code blocks, and sets `last`. One that is left open counts for none. */
+size_t markdown_find_blocks(Str markdown, CodeBlock *last);

@@ -2,9 +2,8 @@
 
 #include "base/utf8.h"
 
-enum {
-    SLIDE_LINES = 500
-}; /* How far from a change to look for the same one among repeated lines. */
+/* How far from a change to look for the same one among repeated lines. */
+enum { SLIDE_LINES = 500 };
 
 void drift_init(Drift *drift, Str base, Str present) {
     *drift = (Drift){.recoded = utf8_valid(base) != utf8_valid(present)};
@@ -13,6 +12,12 @@ void drift_init(Drift *drift, Str base, Str present) {
         drift->ending = ending;
         drift->converted = with_ending(base, ending);
         base = buf_str(&drift->converted);
+    } else if (!ending.len && str_has(present, "\r\n") && !str_eq(base, present)) {
+        Buf plain =
+            with_ending(base, STR("\n")); /* Mixed: each line takes the ending it has now. */
+        drift->converted = diff_keep_endings(present, buf_str(&plain));
+        base = buf_str(&drift->converted);
+        buf_clear(&plain);
     }
     drift->base = lines_of(base);
     drift->present = lines_of(present);

@@ -1,6 +1,7 @@
 #include "text/position.h"
 
 #include "base/utf8.h"
+#include "text/lines.h"
 
 /* The length of the line break at `at`, or 0. */
 static size_t break_at(Str text, size_t at, LineBreaks breaks) {
@@ -21,11 +22,15 @@ size_t position_to_offset(Str text, Position position, LineBreaks breaks) {
         line += len > 0;
         at += MAX(len, 1);
     }
-    for (size_t column = 0, next = at; at < text.len && !break_at(text, at, breaks); at = next) {
+    size_t column = 0;
+    for (size_t next = at; at < text.len && !break_at(text, at, breaks); at = next) {
         column += units_of_next(text, &next);
-        if (column > position.character) break;
+        if (column > position.character) return at;
     }
-    return at;
+    /* In a file with mixed endings, Neovim counts the CR of a CRLF as the line's last character. */
+    bool after_cr = breaks == BREAK_AT_LF_ONLY && position.character == column + 1 &&
+                    str_starts(str_from(text, at), "\r\n") && !uniform_ending(text).len;
+    return at + after_cr;
 }
 
 Position position_from_offset(Str text, size_t offset, LineBreaks breaks) {

@@ -34,6 +34,29 @@ void changes_clear(Changes *changes) {
     array_clear(changes);
 }
 
+static bool can_write_beside(const char *path) {
+    char *folder = path_parent(path);
+    bool can = path_is_folder(folder) ? access(folder, W_OK) == 0 : can_write_beside(folder);
+    free(folder);
+    return can;
+}
+
+bool change_is_permitted(const Project *project, const Change *change, Error *err) {
+    bool edit = !change->new_path && S_ISREG(change->before.mode) &&
+                change->before.mode == change->after.mode;
+    if (edit && project_document(project, change->path)) return true;
+    char *path = path_join(project->root, change->path);
+    char *target = path_join(project->root, change->new_path ? change->new_path : change->path);
+    bool locked = edit && path_exists("", path) && access(path, W_OK) != 0;
+    bool ok = !locked && can_write_beside(path) && can_write_beside(target);
+    free(path);
+    free(target);
+    return ok || fail(err, ERR_FAILED,
+                      "%s%s is read-only, so nothing was changed; make it writable, or leave its "
+                      "hunks out",
+                      locked ? "" : "the folder of ", change->path);
+}
+
 static bool changed_meanwhile(const Apply *apply) {
     return fail(apply->err, ERR_FAILED, "%s changed just now; try again", apply->change->path);
 }
@@ -51,11 +74,8 @@ static bool write_on_disk(const Apply *apply) {
     File now;
     if (!disk_read(apply->project->root, change->path, &now, apply->err)) return false;
     bool expected = apply->in_buffer || file_same_content(&now, &change->before);
-    bool locked =
-        S_ISREG(now.mode) && change->after.mode == now.mode && access(apply->path, W_OK) != 0;
     file_clear(&now);
     if (!expected) return changed_meanwhile(apply);
-    if (locked) return fail_errno(apply->err, "cannot write %s", change->path);
     return file_write(apply->path, &change->after, apply->err);
 }
 

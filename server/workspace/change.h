@@ -15,6 +15,9 @@ typedef Array(Change) Changes;
 void change_clear(Change *change);
 void changes_clear(Changes *changes);
 
+/* Fails if the user may not make the change, so that a review can stop before it starts. */
+bool change_is_permitted(const Project *project, const Change *change, Error *err);
+
 /* Through the editor if the file is open, and atomically on disk otherwise. Fails, and changes
  * nothing, if the file has moved on from `before` in a way that would be lost. */
 void change_apply(Op *parent, const Project *project, Host *host, const Change *change, Error *err);

@@ -8,6 +8,7 @@ enum {
     LIST = TYPE(JSON_LIST),
     STRING = TYPE(JSON_STRING),
     NUMBER = TYPE(JSON_NUMBER),
+    BOOL = TYPE(JSON_BOOL),
 };
 
 typedef struct Setting {
@@ -63,6 +64,7 @@ static const Setting rule[] = {
     {"command", .types = STRING},
     {"path", .types = STRING},
     {"scope", .types = STRING},
+    {"network", .types = BOOL},
     {0},
 };
 

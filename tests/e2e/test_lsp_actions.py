@@ -174,7 +174,7 @@ def test_an_instruction_is_typed_in_the_chat(model, editor, open_file):
 )
 def test_a_small_edit_is_one_request(model, editor, open_file, text, lines, reply, result):
     buffer = open_file("a.py", text)
-    model.script(f"Here it is.\n\n```python\n{reply}```\n")
+    model.script(f"```python\n{reply}```\n")
     editor.command("refactor", "a.py", *lines)
     assert editor.wait_for_turn().status == "ok"
     assert len(model.requests) == 1 and buffer.text == text
@@ -186,10 +186,10 @@ def test_a_small_edit_is_one_request(model, editor, open_file, text, lines, repl
     ("action", "reply"),
     [
         ("explain", block("x\n")),
-        ("refactor", block("x\n") + "\n\n" + block("y\n")),
+        ("refactor", "It is as simple as it can be."),
         ("refactor", block(PYTHON)),
     ],
-    ids=["explanation", "two blocks", "unchanged"],
+    ids=["explanation", "no block", "unchanged"],
 )
 def test_other_code_in_a_reply_is_not_an_edit(model, editor, open_file, action, reply):
     model.script(reply)
@@ -245,3 +245,55 @@ def test_with_no_model_outline_works_and_the_rest_say_how_to_add_one(project, st
     editor.act("Refactor", buffer, buffer.range("n"))
     assert str(project.config) in editor.wait_for_message("no model is set up")
     assert not editor.events
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Add this at the top:\n```python\nimport os\n```",
+        "```bash\npytest\n```",
+        "```diff\n def f(n):\n-    n += 1\n+    n += 2\n     return n\n```",
+        "```python\nimport os\n```\n```python\ndef f(n):\n    return n\n```",
+    ],
+)
+def test_code_that_is_not_the_replacement_is_sent_back(project, model, editor, open_file, reply):
+    buffer = open_file("a.py", PYTHON)
+    model.script(
+        reply, call("edit", path="a.py", old_string="def f", new_string="import os\ndef f"), "Done."
+    )
+
+    editor.act("Refactor", buffer, buffer.range("n += 1"))
+
+    assert "make it with the tools" in prompt_of(editor, model)
+    assert [hunk["text"] for hunk in editor.wait_for_hunks(1)] == ["import os\n"]
+
+
+@pytest.mark.parametrize(
+    "path, text, reply, result",
+    [
+        (
+            "a.go",
+            "func f() {\n\ta()\n}\n",
+            "```go\nfunc f() {\n    a()\n    if b {\n        c()\n    }\n}\n```",
+            "func f() {\n\ta()\n\tif b {\n\t\tc()\n\t}\n}\n",
+        ),
+        (
+            "a.py",
+            'class A:\n    def f(s):\n        a = """\ntext\n"""\n',
+            '```python\ndef f(s):\n    b = """\ntext\n"""\n```',
+            'class A:\n    def f(s):\n        b = """\ntext\n"""\n',
+        ),
+        ("a.sh", "a\n", "<think>\n```\nc\n```\n</think>\n```sh\nb\n```", "b\n"),
+        ("a.py", "a = f(1)\n", "Here it is:\n```python\na = f(2)\n```\nThat is all.", "a = f(2)\n"),
+    ],
+    ids=["tabs", "margin", "thinking", "prose"],
+)
+def test_a_replacement_is_fitted_to_the_file(model, editor, open_file, path, text, reply, result):
+    buffer = open_file(path, text)
+    model.script(reply)
+    editor.command("refactor", path, buffer.line("a = " if "a = " in text else "a"))
+    assert editor.wait_for_turn().status == "ok"
+
+    editor.command("acceptAll")
+
+    buffer.wait_for_text(result)

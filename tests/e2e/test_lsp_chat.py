@@ -255,3 +255,9 @@ def test_a_piece_of_the_chat_can_be_pasted_into_the_prompt(model, editor):
     chat.wait_to_contain("It is the rule.")
     assert model.requests[0].contents("user") == [question]
     assert chat.text.count("up there?") == 1
+
+
+def test_a_message_may_start_with_a_folder(model, editor):
+    model.script("Clear it.")
+
+    assert editor.ask("/tmp is full").text == "Clear it."

@@ -133,3 +133,18 @@ def test_the_model_cannot_change_the_settings_unreviewed(project, model, flags, 
 
     assert project.run("Go", *flags).pending == 1
     assert project.text("a.json") == grant and path in project.cli("diff").stdout
+
+
+@pytest.mark.parametrize(
+    "rules, verdict",
+    [
+        ([{"action": "allow", "network": True}], "ask"),
+        ([{"action": "allow", "network": True, "command": "true"}], "allow"),
+        ([{"action": "allow"}, {"action": "deny", "network": True}], "ask"),
+    ],
+)
+def test_a_rule_about_the_network_never_allows_more_than_it_says(project, model, rules, verdict):
+    project.configure(permissions=rules)
+    calls = [call("shell", command="true"), call("read", path=".")]
+
+    assert verdicts(project, model, calls) == [verdict, "allow"]

@@ -254,3 +254,49 @@ def test_what_the_user_writes_during_a_command_survives(project, model, agent, e
     else:
         assert "both.txt was not kept: the user changed it" in told
         assert project.text("both.txt") == f"mine\n{lines}"
+
+
+@pytest.mark.parametrize("spelling", ["{home}/link", "~/link", '"$HOME/link"', "~/inner/.."])
+def test_the_project_under_another_name_leads_to_the_copy(project, model, spelling):
+    project.allow()
+    project.write("sub/a", "n=1\n")
+    (project.home / "link").symlink_to(project.root)
+    (project.home / "inner").symlink_to(project.path("sub"))
+    root = spelling.format(home=project.home)
+    change = call("edit", path="sub/a", old_string="1", new_string="2")
+    model.script(change, call("shell", command=f"cat {root}/sub/a; echo x >{root}/new"), "Done.")
+
+    turn = project.run("Go")
+
+    assert turn.results[1]["text"].startswith("n=2\n")
+    assert turn.pending == 2 and not project.path("new").exists()
+
+
+@pytest.fixture
+def unprivileged(project):
+    """root may write anywhere, unless it gives up the capabilities that let it."""
+    if os.geteuid() == 0:
+        project.command = [require("setpriv"), "--bounding-set=-all", *project.command]
+    project.allow()
+    return project
+
+
+def test_a_read_only_folder_left_in_the_copy_does_not_come_back(unprivileged, model):
+    locking = call("shell", command="mkdir z; echo 1 >z/y; chmod 555 z .")
+    model.script(locking, call("shell", command="cat z/y"), "Done.")
+    assert unprivileged.run("Go").results[1]["text"].startswith("1\n")
+
+    model.script(call("shell", command="ls"), "Done.")
+    assert unprivileged.run("In a new thread").pending == 0
+
+
+@pytest.mark.parametrize("locked, mode", [("sub/b", 0o444), ("sub", 0o555)])
+def test_one_read_only_file_stops_a_whole_accept(unprivileged, model, locked, mode):
+    for name in ("a", "sub/b"):
+        unprivileged.write(name, "1\n")
+    model.script([call("write", path=name, content="2\n") for name in ("a", "sub/b")], "Done.")
+    unprivileged.run("Go")
+    unprivileged.path(locked).chmod(mode)
+
+    assert "sub/b is read-only" in unprivileged.cli("accept", exit_code=1).stderr
+    assert unprivileged.text("a") == "1\n"

@@ -41,7 +41,7 @@ static void a_position_that_is_not_in_the_text_is_clamped(void **state) {
         {"", BREAK_AT_CR, {5, 5}, 0},         {"ab\ncd", BREAK_AT_CR, {0, 99}, 2},
         {"ab\r\ncd", BREAK_AT_CR, {0, 3}, 2}, {"ab\r\ncd", BREAK_AT_LF_ONLY, {0, 3}, 2},
         {"ab\ncd", BREAK_AT_CR, {2, 0}, 5},   {"ab\ncd", BREAK_AT_CR, {SIZE_MAX, SIZE_MAX}, 5},
-        {"a🌳b", BREAK_AT_CR, {0, 2}, 1},
+        {"a🌳b", BREAK_AT_CR, {0, 2}, 1},      {"ab\r\nc\n", BREAK_AT_LF_ONLY, {0, 3}, 3},
     };
     for (const Row *row = rows; row < rows + COUNT(rows); row++)
         assert_int_equal(position_to_offset(str_of(row->text), row->position, row->breaks),

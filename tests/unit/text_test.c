@@ -134,10 +134,10 @@ TEST(the_only_code_block_is_found) {
         {"```\na\n```\n```\nb\n```", NULL},   {"```a```", NULL},
     };
     ROWS(row, rows) {
-        Str code;
-        check_number(row->markdown, markdown_only_block(str_of(row->markdown), &code),
+        CodeBlock block;
+        check_number(row->markdown, markdown_find_blocks(str_of(row->markdown), &block) == 1,
                      row->code != NULL);
-        if (row->code) check_text(row->markdown, code, row->code);
+        if (row->code) check_text(row->markdown, block.code, row->code);
     }
 }
 

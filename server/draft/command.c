@@ -11,7 +11,7 @@ enum { GIT_MS = 120000 };
 
 typedef struct {
     Op op;
-    enum { RUN_SYNC, RUN_GIT, RUN_COMMAND, RUN_HARVEST, RUN_LOCK, RUN_MERGE } state;
+    enum { RUN_LIST, RUN_SYNC, RUN_GIT, RUN_COMMAND, RUN_HARVEST, RUN_LOCK, RUN_MERGE } state;
     Draft draft;
     const Command *command;
     CommandResult *result;
@@ -19,16 +19,36 @@ typedef struct {
     Overlay view;
     Mirror mirror;
     Texts environment;
-    ProcessResult git;
+    ProcessResult forced, git;
     Changes changes;
     Lock lock;
 } Run;
 
+/* Files that git tracks although they are ignored are source like any other. */
+static void list_forced(Run *run) {
+    const char *root = run->draft.project->root;
+    if (!path_exists(root, ".git")) return;
+    const char *argv[] = {"git",           "ls-files",  "-z",
+                          "--cached",      "--ignored", "--exclude-standard",
+                          "--deduplicate", NULL};
+    Texts environment = process_environment(&run->command->hidden);
+    process_run(&run->op, (ProcessSpec){argv, root, &environment, GIT_MS}, &run->forced);
+    texts_clear(&environment);
+}
+
+static void join_output(ProcessResult *process) {
+    if (process->dropped) return;
+    buf_add(&process->head, buf_str(&process->tail));
+    buf_clear(&process->tail);
+}
+
 static void sync_copy(Op *op) {
     Run *run = (Run *)op;
+    join_output(&run->forced);
+    Str forced = run->forced.status ? STR("") : buf_str(&run->forced.head);
     const Project *project = run->draft.project;
     if (mirror_open(&run->mirror, project->root, project->cache, run->err) &&
-        mirror_sync(&run->mirror, &run->view, op, run->err))
+        mirror_sync(&run->mirror, &run->view, forced, op, run->err))
         run->environment = environment_for_copy(&run->mirror, &run->command->hidden);
 }
 
@@ -59,10 +79,7 @@ static void start_command(Run *run) {
 
 static void restore_paths(Run *run) {
     ProcessResult *process = &run->result->process;
-    if (!process->dropped) {
-        buf_add(&process->head, buf_str(&process->tail));
-        buf_clear(&process->tail);
-    }
+    join_output(process);
     buf_replace_all(&process->head, str_of(run->mirror.tree), str_of(run->mirror.root));
     buf_replace_all(&process->tail, str_of(run->mirror.tree), str_of(run->mirror.root));
 }
@@ -73,6 +90,9 @@ static Step run_step(Op *op) {
     if (run->result->process.err.code) *run->err = run->result->process.err;
     if (!op_check(op, run->err) || run->err->code) return OP_DONE;
     switch (run->state++) {
+    case RUN_LIST:
+        list_forced(run);
+        return OP_WAIT;
     case RUN_SYNC:
         if (draft_overlay(run->draft, &run->view, run->err)) job_run(op, sync_copy);
         return OP_WAIT;
@@ -90,6 +110,9 @@ static Step run_step(Op *op) {
         return OP_WAIT;
     case RUN_MERGE:
         buf_add(&run->result->notes, buf_str(&run->mirror.notes));
+        if (run->forced.dropped)
+            buf_add_text(&run->result->notes,
+                         "[the copy lacks some files that git both tracks and ignores]\n");
         harvest_merge(run->draft, &run->changes, &run->result->notes, run->err);
         return OP_DONE;
     }
@@ -100,6 +123,7 @@ static void run_clear(Op *op) {
     Run *run = (Run *)op;
     lock_release(&run->lock);
     changes_clear(&run->changes);
+    process_result_clear(&run->forced);
     process_result_clear(&run->git);
     texts_clear(&run->environment);
     mirror_close(&run->mirror);

@@ -232,7 +232,28 @@ static bool update(Sync *sync, MirrorEntry *entry, Error *err) {
     return ok;
 }
 
-bool mirror_sync(Mirror *mirror, const Overlay *view, const Op *op, Error *err) {
+/* One in a dependency folder is there already, through its link. */
+static void want_forced(Sync *sync, Str list) {
+    Manifest added = {0};
+    for (Str name; str_take_until(&list, '\0', &name);) {
+        char *path = str_dup(name), *source = path_join(sync->mirror->root, path);
+        MirrorEntry *known = (MirrorEntry *)manifest_find(&sync->wanted, path);
+        bool linked = false;
+        EACH (entry, &sync->wanted)
+            linked = linked || (entry->kind == COPY_DEPENDENCY && path_within(entry->path, path));
+        if (known && known->kind == COPY_IGNORED) known->kind = COPY_SOURCE;
+        if (!known && !linked && !overlay_find(sync->view, path) && path_exists("", source) &&
+            !path_is_folder(source))
+            array_push(&added, (MirrorEntry){.path = mem_strdup(path)});
+        free(path);
+        free(source);
+    }
+    EACH (entry, &added) array_push(&sync->wanted, *entry);
+    array_clear(&added);
+    manifest_sort(&sync->wanted);
+}
+
+bool mirror_sync(Mirror *mirror, const Overlay *view, Str forced, const Op *op, Error *err) {
     char *manifest = path_join(mirror->folder, MANIFEST_FILE);
     manifest_load(&mirror->manifest, manifest);
     Sync sync = {mirror, view, .first = !path_exists("", mirror->tree), .started = time(NULL)};
@@ -241,6 +262,7 @@ bool mirror_sync(Mirror *mirror, const Overlay *view, const Op *op, Error *err) 
         if (entry->file.mode)
             array_push(&sync.wanted, (MirrorEntry){.path = mem_strdup(entry->path)});
     manifest_sort(&sync.wanted);
+    want_forced(&sync, forced);
 
     bool ok = op_check(op, err) && path_make_folders(mirror->tree, 0777, err);
     if (ok && too_large(&sync))

@@ -21,7 +21,9 @@ typedef struct {
 
 /* Takes a copy that no other command is using. */
 bool mirror_open(Mirror *mirror, const char *root, const char *cache, Error *err);
-bool mirror_sync(Mirror *mirror, const Overlay *view, const Op *op, Error *err);
+
+/* `forced` lists ignored files that are source all the same, each followed by a NUL. */
+bool mirror_sync(Mirror *mirror, const Overlay *view, Str forced, const Op *op, Error *err);
 bool mirror_is_intact(
     const Mirror *mirror); /* False if the cache has been cleared since the sync. */
 void mirror_close(Mirror *mirror);

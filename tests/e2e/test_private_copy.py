@@ -300,3 +300,18 @@ def test_one_read_only_file_stops_a_whole_accept(unprivileged, model, locked, mo
 
     assert "sub/b is read-only" in unprivileged.cli("accept", exit_code=1).stderr
     assert unprivileged.text("a") == "1\n"
+
+
+def test_files_that_git_tracks_are_source_even_if_ignored(project, agent):
+    for name in ("build/rules.mk", "build/out.o", "expected.log", "run.log"):
+        project.write(name, "old\n")
+    project.write(".gitignore", "build/\n*.log\n")
+    project.git_init()
+    project.git("add", "--force", "build/rules.mk", "expected.log")
+
+    assert agent.do("ls build") == "rules.mk"
+    agent.do("sed -i s/old/new/ build/rules.mk *.log")
+    project.cli("accept")
+
+    changed = [project.text(name) for name in ("build/rules.mk", "expected.log", "run.log")]
+    assert changed == ["new\n", "new\n", "old\n"]

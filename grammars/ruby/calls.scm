@@ -1,0 +1,11 @@
+; A name with no receiver and no arguments may be a variable. Alone as a statement, it seldom is.
+(call method: [(identifier) (constant)] @call)
+(body_statement (identifier) @call)
+(block_body (identifier) @call)
+(then (identifier) @call)
+(else (identifier) @call)
+(program (identifier) @call)
+(if_modifier body: (identifier) @call)
+(unless_modifier body: (identifier) @call)
+; `Line.new` calls Line, as a constructor does elsewhere. A query cannot tell `new` from `parse`.
+(call receiver: [(constant) @call (scope_resolution name: (_) @call)])

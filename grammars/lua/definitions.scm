@@ -9,6 +9,8 @@
       (bracket_index_expression field: (string content: (_) @name))
     ])
   (expression_list . value: (function_definition))) @function
-(field name: [(identifier) @name (string content: (_) @name)] value: (function_definition)) @function
+(field
+  name: [(identifier) @name (dot_index_expression field: (_) @name) (string content: (_) @name)]
+  value: (function_definition)) @function
 (chunk
   (variable_declaration (assignment_statement (variable_list name: (identifier) @name)) @variable))

@@ -9,7 +9,7 @@ VENDOR := build/vendor
 CFLAGS ?= -O2 -g
 
 PACKAGES := libuv libcurl libcjson libgit2 sqlite3 libpcre2-8
-LANGUAGES := $(patsubst grammars/%/source.lock,%,$(wildcard grammars/*/source.lock))
+LANGUAGES := $(patsubst grammars/%/source.lock,%,$(sort $(wildcard grammars/*/source.lock)))
 SOURCES := $(wildcard server/*.c server/*/*.c)
 RESOURCES := $(sort $(wildcard prompts/*.md prompts/*/*.md grammars/*/*.txt grammars/*/*.scm server/*/*.sh))
 

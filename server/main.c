@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "index/languages.h"
 #include "index/parser.h"
 #include "lsp/server.h"
 
@@ -18,6 +19,7 @@ int main(int argc, char **argv) {
     fill_standard_descriptors();
     signal(SIGPIPE, SIG_IGN);
     file_default_mode();
+    languages_find();
     if (argc == 2 && text_eq(argv[1], PARSER_WORKER_COMMAND)) {
         parser_worker_start();
         op_run_all();

@@ -101,6 +101,12 @@ bool char_is_word(char c) {
     return c == '_' || (c >= '0' && c <= '9') || ((c | ' ') >= 'a' && (c | ' ') <= 'z');
 }
 
+bool str_is_word_at(Str text, size_t at, size_t len) {
+    size_t end = at + len;
+    return (at == 0 || !char_is_word(text.ptr[at - 1])) &&
+           (end >= text.len || !char_is_word(text.ptr[end]));
+}
+
 Str str_trim(Str str) {
     return str_trim_start(str_trim_end(str));
 }

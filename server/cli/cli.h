@@ -19,6 +19,8 @@ typedef enum {
     OPTION_ALL,
     OPTION_HUNKS,
     OPTION_FULL,
+    OPTION_REGEX,
+    OPTION_SHOW,
     OPTION_REVOKE,
     OPTION_STDIO,
     OPTION_COUNT,
@@ -48,6 +50,8 @@ bool cli_reject(Cli *cli);
 bool cli_undo(Cli *cli);
 bool cli_threads(Cli *cli);
 bool cli_log(Cli *cli);
+bool cli_search(Cli *cli);
+bool cli_symbol(Cli *cli);
 bool cli_outline(Cli *cli);
 bool cli_trust(Cli *cli);
 

@@ -99,6 +99,7 @@ size_t draft_files_count_hunks(const DraftFiles *files) {
 
 bool draft_overlay(Draft draft, Overlay *overlay, Error *err) {
     *overlay = overlay_of_buffers(draft.project);
+    if (!draft.thread) return true;
     DraftFiles files;
     bool ok = draft_files(draft, &files, err);
     EACH (file, &files) {

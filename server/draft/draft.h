@@ -10,8 +10,8 @@
 #include "workspace/overlay.h"
 
 typedef struct {
-    Project *project; /* With its store open. */
-    const char *thread;
+    Project *project;   /* With its store open. */
+    const char *thread; /* NULL, for draft_overlay() alone, is no hunks and needs no store. */
 } Draft;
 
 typedef Array(DraftFile) DraftFiles;

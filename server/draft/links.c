@@ -1,7 +1,5 @@
 #include "draft/links.h"
 
-#include <dirent.h>
-
 #include "io/path.h"
 
 void links_retarget(const Mirror *mirror, const char *source, File *link) {
@@ -21,10 +19,11 @@ void links_retarget(const Mirror *mirror, const char *source, File *link) {
 /* Links inside a dependency folder are copied, so that a package or a program of this project that
  * npm has linked leads to the copy and not back to the user's files. Tools write to `.cache`. */
 void links_for_folder(const Mirror *mirror, const char *source, const char *copy) {
-    DIR *listing = path_make_folders(copy, 0777, &(Error){0}) ? opendir(source) : NULL;
-    for (struct dirent *item; listing && (item = readdir(listing));) {
-        const char *name = item->d_name;
-        if (text_eq(name, ".") || text_eq(name, "..") || text_eq(name, ".cache")) continue;
+    if (!path_make_folders(copy, 0777, &(Error){0})) return;
+    Texts names = path_list(source);
+    EACH (item, &names) {
+        const char *name = *item;
+        if (text_eq(name, ".cache")) continue;
         char *from = path_join(source, name), *to = path_join(copy, name);
         File link = {S_IFLNK, buf_of(str_of(from))};
         struct stat status;
@@ -41,5 +40,5 @@ void links_for_folder(const Mirror *mirror, const char *source, const char *copy
         free(from);
         free(to);
     }
-    if (listing) closedir(listing);
+    texts_clear(&names);
 }

@@ -2,16 +2,15 @@
 
 #include "base/utf8.h"
 #include "index/parser.h"
-#include "text/syntax.h"
 
 enum { SIGNATURE_BYTES = 110, DEEPEST = 3, LISTED_ERRORS = 5 };
 
-static Span range_of(const Json *definition) {
+Span outline_range(const Json *definition) {
     return (Span){json_get_size(definition, "start"), json_get_size(definition, "end")};
 }
 
-/* The line with the name, and those that its open parenthesis runs on to. */
-static void add_signature(Buf *out, const Lines *lines, size_t line, size_t end) {
+void outline_add_signature(Buf *out, const Json *definition, const Lines *lines) {
+    size_t line = json_get_size(definition, "line"), end = outline_range(definition).end;
     Buf text = {0};
     do {
         Str part = str_trim(lines_at(lines, line++));
@@ -36,9 +35,9 @@ static size_t add_levels(Buf *out, const Json *definitions, const Lines *lines, 
             omitted++;
             continue;
         }
-        Span range = range_of(definition);
+        Span range = outline_range(definition);
         buf_addf(out, "%*s%zu-%zu ", (int)depth * 2, "", range.start + 1, range.end);
-        add_signature(out, lines, json_get_size(definition, "line"), range.end);
+        outline_add_signature(out, definition, lines);
         buf_add_char(out, '\n');
     }
     return omitted;
@@ -62,10 +61,10 @@ bool outline_add(Buf *out, const Json *analysis, const Lines *lines, size_t max_
 const Json *outline_enclosing(const Json *analysis, Span *lines) {
     const Json *found = NULL;
     JSON_EACH (definition, json_get(analysis, "definitions")) {
-        Span range = range_of(definition);
+        Span range = outline_range(definition);
         if (range.start <= lines->start && lines->end <= range.end) found = definition;
     }
-    if (found) *lines = range_of(found);
+    if (found) *lines = outline_range(found);
     return found;
 }
 
@@ -107,24 +106,14 @@ size_t outline_add_new_errors(Buf *out, const Json *before, const Json *after) {
 
 typedef struct {
     Op op;
-    const char *path;
     Str text;
     Buf *out;
-    Error *err;
     Json *analysis;
 } Outlining;
 
 static Step outlining_step(Op *op) {
     Outlining *outlining = (Outlining *)op;
-    const char *path = outlining->path;
     Lines lines = lines_of(outlining->text);
-    if (!language_for_path(path))
-        error_set(outlining->err, ERR_FAILED, "coppice has no grammar for %s", path);
-    else if (outlining->text.len > SYNTAX_MAX_BYTES)
-        error_set(outlining->err, ERR_FAILED, "%s is over the parser's limit of %d MB", path,
-                  SYNTAX_MAX_BYTES >> 20);
-    else if (op_check(op, outlining->err) && !outlining->analysis)
-        error_set(outlining->err, ERR_FAILED, "the parser gave up on %s", path);
     outline_add(outlining->out, outlining->analysis, &lines, SIZE_MAX);
     lines_clear(&lines);
     json_free(outlining->analysis);
@@ -134,9 +123,7 @@ static Step outlining_step(Op *op) {
 void outline_text(Op *parent, const char *path, Str text, Buf *out, Error *err) {
     static const OpType type = {"outline", .step = outlining_step};
     Outlining *outlining = op_new(parent, &type, sizeof *outlining);
-    outlining->path = path;
     outlining->text = text;
     outlining->out = out;
-    outlining->err = err;
-    parser_analyse(&outlining->op, path, text, &outlining->analysis);
+    parser_request(&outlining->op, (ParseRequest){path, .text = text}, &outlining->analysis, err);
 }

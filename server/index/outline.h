@@ -9,6 +9,11 @@
  * `max_bytes` it leaves out the deepest ones first. Returns false if there are none. */
 bool outline_add(Buf *out, const Json *analysis, const Lines *lines, size_t max_bytes);
 
+Span outline_range(const Json *definition);
+
+/* Adds the line with the name, and those that its open parenthesis runs on to. */
+void outline_add_signature(Buf *out, const Json *definition, const Lines *lines);
+
 /* The innermost definition that holds all of `lines`, and its range; NULL if there is none. */
 const Json *outline_enclosing(const Json *analysis, Span *lines);
 

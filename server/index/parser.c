@@ -51,7 +51,8 @@ static void on_worker_close(void *context) {
 }
 
 static bool start_worker(void) {
-    static const char *const passed_on[] = {"LD_LIBRARY_PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS"};
+    static const char *const passed_on[] = {"HOME", "XDG_CONFIG_HOME", "LD_LIBRARY_PATH",
+                                            "ASAN_OPTIONS", "UBSAN_OPTIONS"};
     char self[PATH_MAX];
     size_t size = sizeof self;
     int ends[2];
@@ -81,7 +82,9 @@ typedef struct {
     Op op;
     char *path;
     Str text;
+    bool with_calls;
     Json **analysis;
+    Error *err;
     bool asked, fresh_worker;
     RpcReply reply;
 } Analyse;
@@ -99,6 +102,9 @@ static bool take_answer(Analyse *analyse) {
     *analyse->analysis = analyse->reply.result;
     analyse->reply.result = NULL;
     if (*analyse->analysis) return true;
+    if (analyse->fresh_worker && analyse->err)
+        error_set(analyse->err, ERR_FAILED, "the parser gave up on %s: %s", analyse->path,
+                  analyse->reply.err.text);
     worker.stopping = true;
     if (worker.op) op_cancel(worker.op);
     if (analyse->fresh_worker)
@@ -117,7 +123,8 @@ static Step analyse_step(Op *op) {
     analyse->fresh_worker = !worker.op;
     if (!worker.op && !start_worker()) return OP_DONE;
     analyse->asked = true;
-    Json *params = JSON({"path", json_str(analyse->path)}, {"text", json_bytes(analyse->text)});
+    Json *params = JSON({"path", json_str(analyse->path)}, {"text", json_bytes(analyse->text)},
+                        {"calls", json_bool(analyse->with_calls)});
     peer_request(op, &worker.peer, "analyse", params, ANSWER_MS, &analyse->reply);
     return OP_WAIT;
 }
@@ -130,14 +137,30 @@ static void analyse_clear(Op *op) {
     worker.last_used = now_ms();
 }
 
+static bool can_parse(const char *path, Str text, Error *err) {
+    if (!language_for_path(path))
+        return fail(err, ERR_FAILED, "coppice has no grammar for %s", path);
+    if (text.len > SYNTAX_MAX_BYTES)
+        return fail(err, ERR_FAILED, "%s is over the parser's limit of %d MB", path,
+                    SYNTAX_MAX_BYTES >> 20);
+    return !failed_before(text) ||
+           fail(err, ERR_FAILED, "the parser has already given up on %s", path);
+}
+
 void parser_analyse(Op *parent, const char *path, Str text, Json **analysis) {
+    parser_request(parent, (ParseRequest){path, .text = text}, analysis, NULL);
+}
+
+void parser_request(Op *parent, ParseRequest request, Json **analysis, Error *err) {
     static const OpType type = {"analyse", analyse_step, .clear = analyse_clear};
     *analysis = NULL;
-    if (!language_for_path(path) || text.len > SYNTAX_MAX_BYTES || failed_before(text)) return;
+    if (!can_parse(request.path, request.text, err ? err : &(Error){0})) return;
     Analyse *analyse = op_new(parent, &type, sizeof *analyse);
-    analyse->path = mem_strdup(path);
-    analyse->text = text;
+    analyse->path = mem_strdup(request.path);
+    analyse->text = request.text;
+    analyse->with_calls = request.with_calls;
     analyse->analysis = analysis;
+    analyse->err = err;
     queue_join(&worker.users, &analyse->op);
 }
 

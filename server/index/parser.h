@@ -11,6 +11,15 @@
  * no grammar, is too large, or cannot be parsed. `text` must outlive the wait. */
 void parser_analyse(Op *parent, const char *path, Str text, Json **analysis);
 
+typedef struct {
+    const char *path;
+    Str text;
+    bool with_calls;
+} ParseRequest;
+
+/* The same, with the calls if they are wanted. `err`, if given, says why there is no analysis. */
+void parser_request(Op *parent, ParseRequest request, Json **analysis, Error *err);
+
 /* Gives the worker's memory back now, unless somebody is using it. */
 void parser_stop(Op *parent);
 

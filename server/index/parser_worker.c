@@ -4,12 +4,30 @@
 #include "rpc/peer.h"
 #include "text/syntax.h"
 
+static size_t error_count(const Json *analysis) {
+    return json_count(json_get(analysis, "errors"));
+}
+
+/* Of the languages that claim the file, the one that finds the fewest errors in it. */
+static Json *analyse(const char *path, Str text, bool with_calls, Error *err) {
+    Language *language = language_for_path(path);
+    if (!language) error_set(err, ERR_FAILED, "there is no grammar for that file");
+    Json *best = language ? syntax_analyse(language, text, with_calls, err) : NULL;
+    while (error_count(best) && (language = language_rival(language, path))) {
+        Json *other = syntax_analyse(language, text, with_calls, &(Error){0});
+        bool better = other && error_count(other) < error_count(best);
+        json_free(better ? best : other);
+        if (better) best = other;
+    }
+    return best;
+}
+
 static void on_message(void *context, const RpcMessage *message) {
     Peer *peer = context;
-    const Language *language = language_for_path(json_get_str(message->params, "path").ptr);
     Buf text = json_get_bytes(message->params, "text");
-    Error err = {ERR_FAILED, "there is no grammar for that file"};
-    Json *analysis = language ? syntax_analyse(language, buf_str(&text), &err) : NULL;
+    Error err;
+    Json *analysis = analyse(json_get_str(message->params, "path").ptr, buf_str(&text),
+                             json_get_bool(message->params, "calls"), &err);
     if (analysis)
         peer_respond(peer, message->id, analysis);
     else

@@ -67,9 +67,17 @@ static void add_hit(const Scan *scan, const char *path, size_t number, Str line,
     buf_add_char(out, '\n');
 }
 
+static int find_in_text(const Scan *scan, Str text, size_t from, size_t *at) {
+    int status = find(scan, text, from, at);
+    while (status == 0 && scan->query.whole_word &&
+           !str_is_word_at(text, *at, scan->query.pattern.len))
+        status = find(scan, text, *at + 1, at);
+    return status;
+}
+
 /* A regular expression is shown one line at a time, or `[^;]*` would run to the end of the file. */
 static int find_next(const Scan *scan, Str text, size_t from, size_t *at) {
-    if (!scan->by_line) return find(scan, text, from, at);
+    if (!scan->by_line) return find_in_text(scan, text, from, at);
     for (Str rest = str_from(text, from), line;
          !op_cancelled(scan->op) && str_take_line(&rest, &line);) {
         int status = find(scan, str_chomp(line), 0, at);

@@ -7,6 +7,7 @@ typedef struct {
     Str pattern;
     bool regex;
     size_t max_hits, max_per_file; /* Of those shown. All are counted. */
+    bool whole_word;               /* For a literal: no letter, digit or underscore is beside it. */
 } ScanQuery;
 
 typedef struct {

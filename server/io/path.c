@@ -91,6 +91,18 @@ bool path_is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+Texts path_list(const char *folder) {
+    Texts names = {0};
+    DIR *listing = opendir(folder);
+    if (!listing) return names;
+    for (struct dirent *entry; (entry = readdir(listing));)
+        if (!text_eq(entry->d_name, ".") && !text_eq(entry->d_name, ".."))
+            array_push(&names, mem_strdup(entry->d_name));
+    closedir(listing);
+    texts_sort(&names);
+    return names;
+}
+
 bool path_make_folders(const char *path, unsigned mode, Error *err) {
     if (path_is_folder(path)) return true;
     char *parent = path_parent(path);
@@ -112,14 +124,13 @@ void path_remove_tree(const char *path) {
     struct stat status;
     if (unlink(path) == 0 || lstat(path, &status) != 0 || !S_ISDIR(status.st_mode)) return;
     chmod(path, S_IRWXU);
-    DIR *folder = opendir(path);
-    for (struct dirent *entry; folder && (entry = readdir(folder));) {
-        if (text_eq(entry->d_name, ".") || text_eq(entry->d_name, "..")) continue;
-        char *child = path_join(path, entry->d_name);
+    Texts names = path_list(path);
+    EACH (name, &names) {
+        char *child = path_join(path, *name);
         path_remove_tree(child);
         free(child);
     }
-    if (folder) closedir(folder);
+    texts_clear(&names);
     rmdir(path);
 }
 

@@ -65,6 +65,7 @@ static const Command commands[] = {
     {"tests", "write tests for the code", run_action, &target},
     {"edit", "change the code as instructed", run_action, &target},
     {"outline", "list the file's definitions, with no model", run_outline, &target},
+    {"callers", "list the calls to the definition, with no model", run_callers, &target},
     {"help", "list the commands in the chat", run_help, &nothing},
     {"commands", "return the commands, for a plugin", run_commands, &nothing},
 };

@@ -39,4 +39,7 @@ bool run_verdict(Invocation *call);
 
 /* run_action.c */
 bool run_action(Invocation *call);
+
+/* run_lookup.c */
 bool run_outline(Invocation *call);
+bool run_callers(Invocation *call);

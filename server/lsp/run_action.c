@@ -1,10 +1,8 @@
-/* The commands behind the code actions. */
+/* The commands behind the code actions that ask the agent. */
 #include "agent/mention.h"
 #include "agent/turn.h"
-#include "index/outline.h"
 #include "lsp/chat.h"
 #include "lsp/invocation.h"
-#include "text/markdown.h"
 
 /* An editor with no way to prompt gets the chat, with the command begun. */
 static bool ask_for_instruction(Invocation *call) {
@@ -31,36 +29,4 @@ bool run_action(Invocation *call) {
     turn_ask(&call->folder->op, &call->folder->session, (Request){.target = *target});
     *target = (Target){0};
     return !explains || reveal_chat(call);
-}
-
-typedef struct {
-    Op op;
-    Target target;
-    Buf outline;
-    Error err;
-} Outline;
-
-static void outline_ended(Op *op) {
-    Outline *outline = (Outline *)op;
-    Folder *folder = (Folder *)op->parent;
-    Buf markdown = buf_of(STR("Outline of "));
-    markdown_add_span(&markdown, str_of(outline->target.path), SIZE_MAX);
-    buf_add_text(&markdown, ":\n\n");
-    markdown_add_block(&markdown, "",
-                       outline->outline.len ? buf_str(&outline->outline) : STR("no definitions"));
-    if (outline->err.code || !chat_post(folder, buf_str(&markdown), &outline->err))
-        session_notify(&folder->session, "error", outline->err.text);
-    buf_clear(&markdown);
-    buf_clear(&outline->outline);
-    target_clear(&outline->target);
-}
-
-bool run_outline(Invocation *call) {
-    static const OpType type = {"post outline", .clear = outline_ended};
-    Outline *outline = op_new(&call->folder->op, &type, sizeof *outline);
-    outline->target = call->target;
-    call->target = (Target){0};
-    outline_text(&outline->op, outline->target.path, buf_str(&outline->target.text),
-                 &outline->outline, &outline->err);
-    return reveal_chat(call);
 }

@@ -1,51 +1,95 @@
 #include "text/language.h"
 
 #include <ctype.h>
+#include <dlfcn.h>
 
-#include "base/error.h"
 #include "base/resource.h"
 #include "text/glob.h"
+#include "text/lines.h"
 
 #define LANGUAGE(name) const TSLanguage *tree_sitter_##name(void);
 #include "languages.def"
 #undef LANGUAGE
 
-static const Language languages[] = {
-#define LANGUAGE(name) {#name, tree_sitter_##name},
+static Array(Language) languages;
+
+const char *query_file_name(QueryKind kind) {
+    static const char *const names[] = {[QUERY_DEFINITIONS] = "definitions.scm",
+                                        [QUERY_CALLS] = "calls.scm",
+                                        [QUERY_LAYOUT] = "layout.scm"};
+    return names[kind];
+}
+
+void language_add(Language language) {
+    array_push(&languages, language);
+}
+
+static void add_compiled_in(const char *name, const TSLanguage *(*entry)(void)) {
+    Language language = {name, resource_get("grammars/%s/files.txt", name), .entry = entry};
+    for (QueryKind kind = 0; kind < QUERY_COUNT; kind++)
+        language.sources[kind] = resource_get("grammars/%s/%s", name, query_file_name(kind));
+    language_add(language);
+}
+
+void language_add_compiled_in(void) {
+#define LANGUAGE(name) add_compiled_in(#name, tree_sitter_##name);
 #include "languages.def"
 #undef LANGUAGE
-};
+}
 
-static const Language *language_matching(Str path) {
-    for (size_t i = 0; i < COUNT(languages); i++) {
-        Str patterns = resource_get("grammars/%s/files.txt", languages[i].name);
-        for (Str pattern; str_take_until(&patterns, '\n', &pattern);)
-            if (glob_match_file(pattern, path)) return &languages[i];
+static Language *language_matching(Str path, const Language *after) {
+    EACH (language, &languages) {
+        if (after && language <= after) continue;
+        for (Str rest = language->files, pattern; str_take_line(&rest, &pattern);)
+            if (glob_match_file(str_trim(pattern), path)) return language;
     }
     return NULL;
 }
 
 /* Exact case comes first, since `.C` and `.c` may be different languages. */
-const Language *language_for_path(const char *path) {
+Language *language_for_path(const char *path) {
     char *lower = mem_strdup(path);
     for (char *c = lower; *c; c++) *c = (char)tolower((unsigned char)*c);
-    const Language *language = language_matching(str_of(path));
-    if (!language && !text_eq(lower, path)) language = language_matching(str_of(lower));
+    Language *language = language_matching(str_of(path), NULL);
+    if (!language && !text_eq(lower, path)) language = language_matching(str_of(lower), NULL);
     free(lower);
     return language;
 }
 
-const TSQuery *language_query(const Language *language, QueryKind kind) {
-    static const char *const names[] = {
-        [QUERY_DEFINITIONS] = "definitions", [QUERY_LAYOUT] = "layout"};
-    static TSQuery *queries[COUNT(languages)][QUERY_COUNT];
-    TSQuery **query = &queries[language - languages][kind];
-    Str source = resource_get("grammars/%s/%s.scm", language->name, names[kind]);
-    if (*query || !source.ptr) return *query;
+Language *language_rival(const Language *language, const char *path) {
+    return language_matching(str_of(path), language);
+}
 
+static bool load_grammar(Language *language, Error *err) {
+    if (!language->entry) {
+        char *symbol = text_format("tree_sitter_%s", language->name);
+        void *library = dlopen(language->library, RTLD_NOW | RTLD_LOCAL);
+        *(void **)&language->entry = library ? dlsym(library, symbol) : NULL;
+        free(symbol);
+        if (!language->entry)
+            return fail(err, ERR_FAILED, "cannot load the %s grammar: %s", language->name,
+                        dlerror());
+    }
+    uint32_t version = ts_language_abi_version(language->entry());
+    if (version < TREE_SITTER_MIN_COMPATIBLE_LANGUAGE_VERSION ||
+        version > TREE_SITTER_LANGUAGE_VERSION)
+        return fail(err, ERR_FAILED, "the %s grammar has ABI %u; generate it for one from %d to %d",
+                    language->name, version, TREE_SITTER_MIN_COMPATIBLE_LANGUAGE_VERSION,
+                    TREE_SITTER_LANGUAGE_VERSION);
+    language->grammar = language->entry();
+    return true;
+}
+
+bool language_prepare(Language *language, QueryKind kind, Error *err) {
+    if (!language->grammar && !load_grammar(language, err)) return false;
+    Str source = language->sources[kind];
+    if (language->queries[kind] || source.len == 0) return true;
     uint32_t offset;
     TSQueryError problem;
-    *query = ts_query_new(language->grammar(), source.ptr, (uint32_t)source.len, &offset, &problem);
-    if (!*query) BUG("%s/%s.scm is wrong at byte %u", language->name, names[kind], offset);
-    return *query;
+    language->queries[kind] =
+        ts_query_new(language->grammar, source.ptr, (uint32_t)source.len, &offset, &problem);
+    return language->queries[kind] ||
+           fail(err, ERR_FAILED, "%s/%s:%zu does not fit its grammar, near `%.*s`", language->name,
+                query_file_name(kind), line_of_offset(source, offset) + 1,
+                STR_ARG(str_first_line(str_from(source, offset))));
 }

@@ -1,18 +1,36 @@
-/* language.h: the grammars that are compiled in, one for each folder of grammars/. */
+/* language.h: the known grammars: one for each folder of grammars/, and the user's own. */
 #pragma once
 
 #include <tree_sitter/api.h>
 
+#include "base/error.h"
 #include "base/str.h"
 
+typedef enum { QUERY_DEFINITIONS, QUERY_CALLS, QUERY_LAYOUT, QUERY_COUNT } QueryKind;
+
+/* Its texts last as long as the program. */
 typedef struct {
     const char *name;
-    const TSLanguage *(*grammar)(void);
+    Str files; /* Patterns, one a line. */
+    Str sources[QUERY_COUNT];
+    const TSLanguage *(*entry)(void);
+    const char *library; /* Holds the entry point, if that is not compiled in. */
+
+    const TSLanguage *grammar; /* These two are set by language_prepare(). */
+    TSQuery *queries[QUERY_COUNT];
 } Language;
 
-const Language *language_for_path(const char *path); /* NULL if there is none. */
+const char *query_file_name(QueryKind kind);
 
-typedef enum { QUERY_DEFINITIONS, QUERY_LAYOUT, QUERY_COUNT } QueryKind;
+/* Before any thread starts. */
+void language_add(Language language);
+void language_add_compiled_in(void);
 
-/* Compiled on first use, and kept. NULL if the language has no such query. */
-const TSQuery *language_query(const Language *language, QueryKind kind);
+Language *language_for_path(const char *path); /* The first added, or NULL. */
+
+/* The next language that claims the same file, as C++ does a `.h`; or NULL. */
+Language *language_rival(const Language *language, const char *path);
+
+/* Loads the grammar and compiles one query, unless that is done. The query stays NULL if the
+ * language has none of that kind. This runs the grammar's code, so it is for the parser worker. */
+bool language_prepare(Language *language, QueryKind kind, Error *err);

@@ -43,7 +43,8 @@ static TSNode name_in_declarator(TSNode node) {
     }
 }
 
-static Definition definition_of(const TSQuery *query, TSQueryMatch match) {
+/* False for a pattern, in a query of the user's, that lacks a name or a kind. */
+static bool definition_of(const TSQuery *query, TSQueryMatch match, Definition *out) {
     Definition definition = {0};
     for (uint16_t i = 0; i < match.capture_count; i++) {
         TSNode node = match.captures[i].node;
@@ -59,7 +60,8 @@ static Definition definition_of(const TSQuery *query, TSQueryMatch match) {
             definition.node = node;
         }
     }
-    return definition;
+    *out = definition;
+    return !ts_node_is_null(definition.name) && !ts_node_is_null(definition.node);
 }
 
 /* Outer before inner; then by name; then any kind before the catch-all "variable". */
@@ -76,11 +78,32 @@ static Definitions find_definitions(const TSQuery *query, TSNode root,
     Definitions found = {0};
     TSQueryCursor *cursor = ts_query_cursor_new();
     ts_query_cursor_exec_with_options(cursor, query, root, options);
+    Definition definition;
     for (TSQueryMatch match; ts_query_cursor_next_match(cursor, &match);)
-        array_push(&found, definition_of(query, match));
+        if (definition_of(query, match, &definition)) array_push(&found, definition);
     ts_query_cursor_delete(cursor);
     array_sort(&found, by_position);
     return found;
+}
+
+static Json *name_of(TSNode node, Str text) {
+    return json_bytes(
+        utf8_prefix(str_slice(text, ts_node_start_byte(node), ts_node_end_byte(node)), NAME_BYTES));
+}
+
+static Json *describe_calls(const TSQuery *query, TSNode root, Str text,
+                            const TSQueryCursorOptions *options) {
+    Json *list = json_list();
+    TSQueryCursor *cursor = ts_query_cursor_new();
+    ts_query_cursor_exec_with_options(cursor, query, root, options);
+    uint32_t index;
+    for (TSQueryMatch match; ts_query_cursor_next_capture(cursor, &match, &index);) {
+        TSNode name = match.captures[index].node;
+        json_push(list, JSON({"name", name_of(name, text)},
+                             {"line", json_int(ts_node_start_point(name).row)}));
+    }
+    ts_query_cursor_delete(cursor);
+    return list;
 }
 
 static Json *describe_definitions(const Definitions *found, Str text) {
@@ -93,10 +116,8 @@ static Json *describe_definitions(const Definitions *found, Str text) {
         if (open.len && ts_node_eq(array_last(&open)->name, definition->name)) continue;
         if (open.len && ts_node_eq(array_last(&open)->node, definition->node)) open.len--;
         TSPoint end = ts_node_end_point(definition->node);
-        Str name = utf8_prefix(str_slice(text, ts_node_start_byte(definition->name),
-                                         ts_node_end_byte(definition->name)),
-                               NAME_BYTES);
-        json_push(list, JSON({"kind", json_bytes(definition->kind)}, {"name", json_bytes(name)},
+        json_push(list, JSON({"kind", json_bytes(definition->kind)},
+                             {"name", name_of(definition->name, text)},
                              {"line", json_int(ts_node_start_point(definition->name).row)},
                              {"start", json_int(ts_node_start_point(definition->node).row)},
                              {"end", json_int(end.row + (end.column > 0))},
@@ -107,12 +128,16 @@ static Json *describe_definitions(const Definitions *found, Str text) {
     return list;
 }
 
-Json *syntax_analyse(const Language *language, Str text, Error *err) {
-    const TSQuery *definitions = language_query(language, QUERY_DEFINITIONS);
-    const TSQuery *layout = language_query(language, QUERY_LAYOUT);
+Json *syntax_analyse(Language *language, Str text, bool with_calls, Error *err) {
+    for (QueryKind kind = 0; kind < QUERY_COUNT; kind++)
+        if ((kind != QUERY_CALLS || with_calls) && !language_prepare(language, kind, err))
+            return NULL;
+    const TSQuery *definitions = language->queries[QUERY_DEFINITIONS],
+                  *layout = language->queries[QUERY_LAYOUT];
+    const TSQuery *calls = with_calls ? language->queries[QUERY_CALLS] : NULL;
     clock_t deadline = clock() + (clock_t)TIME_LIMIT_SECONDS * CLOCKS_PER_SEC;
     TSParser *parser = ts_parser_new();
-    ts_parser_set_language(parser, language->grammar());
+    ts_parser_set_language(parser, language->grammar);
     TSInput input = {.payload = &text, .read = read_text, .encoding = TSInputEncodingUTF8};
     TSTree *tree = ts_parser_parse_with_options(parser, NULL, input,
                                                 (TSParseOptions){&deadline, parse_overdue});
@@ -122,8 +147,10 @@ Json *syntax_analyse(const Language *language, Str text, Error *err) {
     if (tree) {
         TSNode root = ts_tree_root_node(tree);
         TSQueryCursorOptions options = {&deadline, query_overdue};
-        Definitions found = find_definitions(definitions, root, &options);
+        Definitions found =
+            definitions ? find_definitions(definitions, root, &options) : (Definitions){0};
         result = JSON({"definitions", describe_definitions(&found, text)},
+                      {"calls", calls ? describe_calls(calls, root, text, &options) : NULL},
                       {"errors", syntax_errors(root, text, layout, &options)});
         array_clear(&found);
         ts_tree_delete(tree);

@@ -9,5 +9,6 @@ enum { SYNTAX_MAX_BYTES = 2 << 20 }; /* A tree can take 50 times the memory of i
 
 /* Returns, with lines from 0 and `end` exclusive:
  * {"definitions": [{"kind", "name", "line", "start", "end", "depth"}],   `line` holds the name
+ *  "calls": [{"name", "line"}],
  *  "errors": [{"line", "message", "source"}]} */
-Json *syntax_analyse(const Language *language, Str text, Error *err);
+Json *syntax_analyse(Language *language, Str text, bool with_calls, Error *err);

@@ -84,6 +84,7 @@ Json *syntax_errors(TSNode root, Str text, const TSQuery *layout,
     TSQueryCursor *cursor = ts_query_cursor_new();
     ts_query_cursor_exec_with_options(cursor, layout, root, options);
     for (TSQueryMatch match; ts_query_cursor_next_match(cursor, &match);) {
+        if (match.capture_count == 0) continue;
         TSNode block = match.captures[0].node;
         if (!ts_node_has_error(block)) check_block(&errors, block, ts_node_eq(block, root));
     }

@@ -1,8 +1,7 @@
 #include "index/scan.h"
 #include "io/job.h"
-#include "text/glob.h"
 #include "text/language.h"
-#include "tools/missing.h"
+#include "tools/files.h"
 #include "tools/tool.h"
 
 enum { MAX_HITS = 100, SAMPLED_HITS = 50, SAMPLED_FILES = 25, NAMED_FILES = 8 };
@@ -13,22 +12,6 @@ typedef struct {
     Overlay view;
 } Search;
 
-static void drop_guarded(ToolUse *use, Texts *paths) {
-    Verdict granted = policy_for_path(use->policy, "search", use->path);
-    size_t kept = 0;
-    EACH (path, paths) {
-        if (policy_for_path(use->policy, "search", *path) <= granted)
-            paths->items[kept++] = *path;
-        else
-            free(*path);
-    }
-    size_t dropped = paths->len - kept;
-    if (dropped)
-        buf_addf(&use->text, "[%zu file%s withheld by the user's rules]\n", dropped,
-                 plural(dropped));
-    paths->len = kept;
-}
-
 /* Code comes before other text, and then the files with the most hits. */
 static int by_promise(const void *left, const void *right) {
     const ScanFile *a = left, *b = right;
@@ -37,8 +20,7 @@ static int by_promise(const void *left, const void *right) {
     return order ? order : strcmp(a->path, b->path);
 }
 
-/* The first hits by name may all be in one dull folder, so a few are taken from each likely file.
- */
+/* The first hits by name may all be in one dull folder, so each likely file gives a few. */
 static void add_sample(Search *search, ScanQuery query, ScanResult *all) {
     ToolUse *use = search->tool.use;
     array_sort(&all->files, by_promise);
@@ -78,38 +60,17 @@ static void report(Search *search, ScanQuery query, ScanResult *result, size_t s
         buf_addf(out, "[and %zu more]\n", result->skipped.len - NAMED_FILES);
 }
 
-/* A name such as `[id].tsx` is a file if there is one, and only otherwise a pattern. */
-static bool list_files(const Search *search, Texts *paths) {
-    ToolUse *use = search->tool.use;
-    const Op *op = &search->tool.op;
-    if (overlay_is_folder(&search->view, use->path)) {
-        *paths = overlay_files(&search->view, use->path, op);
-        return true;
-    }
-    File file;
-    if (!overlay_read(&search->view, use->path, &file, &use->err)) return false;
-    Texts all = file.mode ? (Texts){0} : overlay_files(&search->view, "", op);
-    if (file.mode) array_push(paths, mem_strdup(use->path));
-    EACH (path, &all)
-        if (strpbrk(use->path, "*?[") && glob_match_file(str_of(use->path), str_of(*path)))
-            array_push(paths, mem_strdup(*path));
-    if (paths->len == 0) missing_explain(use->path, &all, &use->err);
-    texts_clear(&all);
-    file_clear(&file);
-    return paths->len > 0;
-}
-
 static void scan(Op *op) {
     Search *search = (Search *)op;
     ToolUse *use = search->tool.use;
     ScanQuery query = {json_get_str(use->arguments, "pattern"),
-                       json_get_bool(use->arguments, "regex"), MAX_HITS, MAX_HITS};
+                       json_get_bool(use->arguments, "regex"), .max_hits = MAX_HITS,
+                       .max_per_file = MAX_HITS};
     ScanResult result = {0};
     Texts paths = {0};
     if (query.pattern.len == 0) {
         error_set(&use->err, ERR_FAILED, "`pattern` is empty; to list files, read a folder");
-    } else if (list_files(search, &paths)) {
-        drop_guarded(use, &paths);
+    } else if (files_in_scope(&search->tool, &search->view, &paths)) {
         if (scan_files(&search->view, &paths, query, op, &result, &use->err) && !op_cancelled(op))
             report(search, query, &result, paths.len);
     }

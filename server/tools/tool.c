@@ -4,7 +4,8 @@
 
 #include "context/prompts.h"
 
-static const Tool *const tools[] = {&tool_read, &tool_search, &tool_edit, &tool_write, &tool_shell};
+static const Tool *const tools[] = {&tool_read, &tool_search, &tool_symbol,
+                                    &tool_edit, &tool_write,  &tool_shell};
 
 static const struct {
     const char *schema, *described;

@@ -47,7 +47,7 @@ typedef struct {
     size_t size;
 } Tool;
 
-extern const Tool tool_read, tool_search, tool_edit, tool_write, tool_shell;
+extern const Tool tool_read, tool_search, tool_symbol, tool_edit, tool_write, tool_shell;
 
 const Tool *tool_named(const char *name, Error *err);
 Json *tool_schemas(void);

@@ -1,7 +1,5 @@
 #include "workspace/walk.h"
 
-#include <dirent.h>
-
 #include "io/file.h"
 #include "io/path.h"
 #include "workspace/ignore.h"
@@ -22,26 +20,14 @@ static void add_folder_rules(IgnoreRules *rules, const char *root, const char *f
     add_rule_file(rules, root, folder, ".ignore");
 }
 
-static Texts names_in(const char *root, const char *folder) {
-    Texts names = {0};
-    char *path = path_join(root, folder);
-    DIR *listing = opendir(path);
-    for (struct dirent *entry; listing && (entry = readdir(listing));) {
-        const char *name = entry->d_name;
-        if (!text_eq(name, ".") && !text_eq(name, "..") && !text_eq(name, ".git"))
-            array_push(&names, mem_strdup(name));
-    }
-    if (listing) closedir(listing);
-    free(path);
-    texts_sort(&names);
-    return names;
-}
-
 static void walk_folder(const Walk *walk, IgnoreRules *rules, const char *folder) {
     size_t inherited = rules->len;
     add_folder_rules(rules, walk->root, folder);
-    Texts names = names_in(walk->root, folder);
+    char *listed = path_join(walk->root, folder);
+    Texts names = path_list(listed);
+    free(listed);
     for (size_t i = 0; i < names.len && !op_cancelled(walk->op); i++) {
+        if (text_eq(names.items[i], ".git")) continue;
         char *path = path_join(folder, names.items[i]), *absolute = path_join(walk->root, path);
         struct stat status;
         if (lstat(absolute, &status) == 0 &&

@@ -8,7 +8,7 @@ SOURCES = {
     "a.c": "int one;\n\n/* Twice. */\nint twice(int n) {\n    n *= 2;\n\n    return n;\n}\n",
     "a.py": "class A:\n    one = 1\n    def twice(self, n):\n        n *= 2\n\n        return n\n",
     "a.ts": "let one = 1;\nfunction twice(n: number) {\n  n *= 2;\n\n  return n;\n}\n",
-    "a.zig": "one\n\ntwice\nn *= 2\n\nreturn n\n",
+    "a.hs": "one\n\ntwice\nn *= 2\n\nreturn n\n",
 }
 PYTHON = "def f(n):\n    n += 1\n    return n\n\n\ndef g():\n    pass\n"
 
@@ -43,6 +43,7 @@ def test_the_menu_holds_bare_commands_and_heeds_only(editor, open_file):
         "Refactor",
         "Document",
         "Write tests",
+        "Callers",
         "Outline",
     ]
     assert list(offered) == [f"coppice: {title}" for title in titles]
@@ -74,7 +75,7 @@ def test_each_action_asks_in_its_own_words_about_the_selection(model, editor, op
         ("a.c", "}", "3-8"),
         ("a.py", "*", "3-6"),
         ("a.ts", "*", "2-6"),
-        ("a.zig", "*", "3-4"),
+        ("a.hs", "*", "3-4"),
     ],
 )
 def test_a_cursor_means_the_definition_or_the_paragraph(
@@ -134,7 +135,7 @@ def test_every_form_of_target_names_the_same_code(model, editor, open_file):
     [
         ("a.py", "x = 1\n# use two\ndef f():\n\n    return 1\n", "2-5"),
         ("a.c", "int x;\nint f(void) {\n    /* use two */\n    return 1;\n}\n", "2-5"),
-        ("a.lua", "x = 1\n\n-- use two\ny = 1\n", "3-4"),
+        ("a.hs", "x = 1\n\n-- use two\ny = 1\n", "3-4"),
     ],
 )
 def test_a_comment_is_an_instruction_for_its_code(model, editor, open_file, path, text, lines):

@@ -68,6 +68,7 @@ local SPECIAL = {
   ask = answer_in_chat,
   explain = answer_in_chat,
   outline = answer_in_chat,
+  callers = answer_in_chat,
   help = answer_in_chat,
   resume = answer_in_chat,
   chat = enter_pane,

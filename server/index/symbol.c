@@ -1,0 +1,179 @@
+#include "index/symbol.h"
+
+#include "base/utf8.h"
+#include "index/outline.h"
+
+enum { MAX_SHOWN = 80, MAX_SOURCES = 3, SOURCE_LINES = 120, LINE_BYTES = 160 };
+
+static const char *const view_names[] = {
+    [SYMBOL_SOURCE] = "source",         [SYMBOL_DEFINITION] = "definition",
+    [SYMBOL_REFERENCES] = "references", [SYMBOL_CALLERS] = "callers",
+    [SYMBOL_CALLEES] = "callees",
+};
+
+typedef struct {
+    const char *path;
+    const Lines *lines;
+    const Json *analysis;
+} Source;
+
+static bool is_separator(char c) {
+    return c == '.' || c == ':' || c == '#' || c == '\\';
+}
+
+/* Takes the last part off a qualified name. */
+static Str take_last_part(Str *name) {
+    size_t start = name->len;
+    while (start > 0 && !is_separator(name->ptr[start - 1])) start--;
+    Str part = str_from(*name, start);
+    while (start > 0 && is_separator(name->ptr[start - 1])) start--;
+    name->len = start;
+    return part;
+}
+
+static Str bare_name(const Json *named) {
+    Str name = json_get_str(named, "name");
+    return take_last_part(&name);
+}
+
+bool symbol_report_init(SymbolReport *report, Str written, const char *view, Error *err) {
+    *report = (SymbolReport){0};
+    written = str_trim(written);
+    if (str_ends(written, "()")) written.len -= 2;
+    report->name = take_last_part(&written);
+    report->owner = take_last_part(&written);
+    if (report->name.len == 0)
+        return fail(err, ERR_USAGE, "give a name, such as total or Cart.total");
+    while (view && report->view < COUNT(view_names) && !text_eq(view, view_names[report->view]))
+        report->view++;
+    return report->view < COUNT(view_names) ||
+           fail(err, ERR_USAGE,
+                "cannot show `%.40s`; use source, definition, references, callers or callees",
+                view);
+}
+
+bool symbol_needs_calls(const SymbolReport *report) {
+    return report->view == SYMBOL_CALLERS || report->view == SYMBOL_CALLEES;
+}
+
+static bool has_word(Str text, Str word) {
+    for (size_t at = 0; str_find(text, word, at, &at); at++)
+        if (str_is_word_at(text, at, word.len)) return true;
+    return false;
+}
+
+/* The names of the definitions around `line`, outermost first, down to `last` if that is given. */
+static Buf qualified_name(const Json *analysis, size_t line, const Json *last) {
+    Buf name = {0};
+    JSON_EACH (definition, json_get(analysis, "definitions")) {
+        Span range = outline_range(definition);
+        bool around = range.start <= line && line < range.end &&
+                      (!last || json_get_size(definition, "depth") < json_get_size(last, "depth"));
+        if (around || definition == last)
+            buf_addf(&name, "%s%s", name.len ? "." : "", json_get_text(definition, "name"));
+        if (definition == last || range.start > line) break;
+    }
+    return name;
+}
+
+static bool has_room(SymbolReport *report) {
+    report->shown += report->found++ < MAX_SHOWN;
+    return report->found <= MAX_SHOWN;
+}
+
+static void add_use(SymbolReport *report, Source source, size_t line) {
+    if (!has_room(report)) return;
+    Buf within = qualified_name(source.analysis, line, NULL);
+    buf_addf(&report->text, "%s:%zu%s%s: ", source.path, line + 1, within.len ? " in " : "",
+             buf_text(&within));
+    utf8_add_clipped(&report->text, str_trim(lines_at(source.lines, line)), LINE_BYTES);
+    buf_add_char(&report->text, '\n');
+    buf_clear(&within);
+}
+
+static void add_callers(SymbolReport *report, Source source) {
+    size_t previous = SIZE_MAX;
+    JSON_EACH (call, json_get(source.analysis, "calls")) {
+        size_t line = json_get_size(call, "line");
+        if (line == previous || !str_eq(bare_name(call), report->name)) continue;
+        add_use(report, source, line);
+        previous = line;
+    }
+}
+
+static void add_callees(Buf *out, const Json *analysis, Span range) {
+    Texts seen = {0};
+    JSON_EACH (call, json_get(analysis, "calls")) {
+        size_t line = json_get_size(call, "line");
+        const char *name = json_get_text(call, "name");
+        if (line < range.start || line >= range.end || seen.len == MAX_SHOWN ||
+            texts_have(&seen, name))
+            continue;
+        buf_addf(out, "%s%s (line %zu)", seen.len ? ", " : "  calls ", name, line + 1);
+        array_push(&seen, mem_strdup(name));
+    }
+    buf_add_text(out, !seen.len               ? "  calls nothing\n"
+                      : seen.len == MAX_SHOWN ? ", and perhaps more\n"
+                                              : "\n");
+    texts_clear(&seen);
+}
+
+static void add_source(Buf *out, const Lines *lines, Span range) {
+    size_t end = MIN(range.end, range.start + SOURCE_LINES);
+    lines_add_numbered(out, lines, (Span){range.start, end}, LINE_BYTES * 2);
+    if (end < range.end)
+        buf_addf(out, "[cut; read on with start=%zu end=%zu]\n", end + 1, range.end);
+}
+
+/* Go, C++ and Lua name a method's owner on its own line, where other languages nest it. */
+static void add_definition(SymbolReport *report, Source source, const Json *definition) {
+    Buf *out = &report->text;
+    size_t line = json_get_size(definition, "line");
+    Buf name = qualified_name(source.analysis, line, definition);
+    Str declared = lines_at(source.lines, line);
+    size_t at = 0;
+    str_find(declared, report->name, 0, &at);
+    bool owned = !report->owner.len || has_word(buf_str(&name), report->owner) ||
+                 has_word(str_slice(declared, 0, at), report->owner);
+    if (owned && has_room(report)) {
+        Span range = outline_range(definition);
+        buf_addf(out, "%s:%zu-%zu %s %s", source.path, range.start + 1, range.end,
+                 json_get_text(definition, "kind"), buf_text(&name));
+        bool whole = report->view == SYMBOL_SOURCE && report->found <= MAX_SOURCES;
+        buf_add_text(out, whole ? "\n" : ": ");
+        if (whole)
+            add_source(out, source.lines, range);
+        else
+            outline_add_signature(out, definition, source.lines);
+        buf_end_line(out);
+        if (report->view == SYMBOL_CALLEES) add_callees(out, source.analysis, range);
+    }
+    buf_clear(&name);
+}
+
+void symbol_report_add(SymbolReport *report, const char *path, const Lines *lines,
+                       const Json *analysis) {
+    Source source = {path, lines, analysis};
+    if (report->view == SYMBOL_CALLERS) {
+        add_callers(report, source);
+    } else if (report->view == SYMBOL_REFERENCES) {
+        for (size_t line = 0; line < lines->count; line++)
+            if (has_word(lines_at(lines, line), report->name)) add_use(report, source, line);
+    } else {
+        JSON_EACH (definition, json_get(analysis, "definitions"))
+            if (str_eq(bare_name(definition), report->name))
+                add_definition(report, source, definition);
+    }
+}
+
+void symbol_report_finish(SymbolReport *report, Buf *out) {
+    bool uses = report->view == SYMBOL_REFERENCES || report->view == SYMBOL_CALLERS;
+    buf_add(out, buf_str(&report->text));
+    if (report->found > report->shown)
+        buf_addf(out, "[%zu of %zu; narrow the path]\n", report->shown, report->found);
+    if (report->found == 0)
+        buf_addf(out, "No %s found.\n", view_names[uses ? report->view : SYMBOL_DEFINITION]);
+    else if (uses && report->owner.len)
+        buf_addf(out, "[matched by name, so these are of every `%.*s`]\n", STR_ARG(report->name));
+    buf_clear(&report->text);
+}

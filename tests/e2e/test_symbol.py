@@ -1,0 +1,173 @@
+"""Looking names up, as a tool, a command and a code action, and in a language of the user's."""
+
+import shutil
+
+import pytest
+
+from harness import REPOSITORY, call, require
+
+CART = """class Cart:
+    def total(self):
+        return round(sum(self.prices))
+
+
+class Order:
+    def total(self, cart):
+        return cart.total() + cart.total()  # not subtotal
+"""
+
+
+@pytest.fixture(autouse=True)
+def shop(project):
+    project.write("cart.py", CART)
+    project.write("app/main.py", "print(Cart().total())\nshown = Cart.total\n")
+    project.write("notes.txt", "the total\nsubtotal\n")
+
+
+CALLS = [
+    "app/main.py:1: print(Cart().total())",
+    "cart.py:8 in Order.total: return cart.total() + cart.total()  # not subtotal",
+]
+UNPARSED = "[it is also in 1 file that cannot be parsed, which `references` shows]"
+
+
+@pytest.mark.parametrize(
+    "arguments, lines",
+    [
+        (
+            ["Cart.total", "cart.py"],
+            [
+                "cart.py:2-3 function Cart.total",
+                "2\t    def total(self):",
+                "3\t        return round(sum(self.prices))",
+            ],
+        ),
+        (
+            ["total()", "*.py", "--show", "definition"],
+            [
+                "cart.py:2-3 function Cart.total: def total(self)",
+                "cart.py:7-8 function Order.total: def total(self, cart)",
+            ],
+        ),
+        (
+            ["Cart::total", "*.py", "--show", "callees"],
+            [
+                "cart.py:2-3 function Cart.total: def total(self)",
+                "  calls round (line 3), sum (line 3)",
+            ],
+        ),
+        (["total", "--show", "callers"], [*CALLS, UNPARSED]),
+        (
+            ["Cart.total", "app", "--show", "callers"],
+            [CALLS[0], "[matched by name, so these are of every `total`]"],
+        ),
+        (
+            ["total", "--show", "references"],
+            [
+                CALLS[0],
+                "app/main.py:2 in shown: shown = Cart.total",
+                "cart.py:2 in Cart.total: def total(self):",
+                "cart.py:7 in Order.total: def total(self, cart):",
+                CALLS[1],
+                "notes.txt:1: the total",
+            ],
+        ),
+        (["prices"], ["No definition found.", "[the name is in 1 file, which `references` shows]"]),
+        (["tot", "--show", "callers"], ["No callers found."]),
+    ],
+)
+def test_each_view(project, arguments, lines):
+    assert project.cli("symbol", *arguments).stdout.splitlines() == lines
+    assert not project.state.exists()
+
+
+@pytest.mark.parametrize(
+    "arguments, status, reason",
+    [
+        (["symbol", "total", "--show", "all"], 2, "use source, definition"),
+        (["symbol", "Cart."], 2, "give a name"),
+        (["symbol", "total", "carts.py"], 1, "the nearest: cart.py"),
+        (["search", "the", "total", "now"], 2, "one path at most"),
+        (["search", "(", "--regex"], 1, "regular expression is wrong"),
+    ],
+)
+def test_a_wrong_lookup_says_why(project, arguments, status, reason):
+    assert reason in project.cli(*arguments, exit_code=status).stderr
+
+
+def test_many_uses_are_counted(project):
+    project.write("many.py", "often()\n" * 200)
+
+    *shown, note = project.cli("symbol", "often", "--show", "callers").stdout.splitlines()
+
+    assert (len(shown), note) == (80, "[80 of 200; narrow the path]")
+
+
+def test_the_tool_sees_the_draft_and_keeps_to_the_rules(project, model):
+    project.configure(permissions=[{"action": "deny", "tool": "read", "path": "app"}])
+    model.script(
+        call("write", path="new.py", content="def go():\n    total()\n"),
+        call("symbol", name="total", show="callers", path="*.py"),
+        "Done.",
+    )
+
+    turn = project.run("Go")
+
+    withheld, drafted = "[1 file withheld by the user's rules]", "new.py:2 in go: total()"
+    assert turn.results[1]["text"].splitlines() == [withheld, CALLS[1], drafted]
+    assert "new.py" not in project.cli("search", "def go").stdout
+    assert (
+        project.cli("search", "--thread", turn.thread, "def go").stdout == "new.py:1: def go():\n"
+    )
+
+
+def test_the_callers_action_reads_unsaved_buffers(editor):
+    cart, chat = editor.open("cart.py"), editor.chat()
+    editor.open("app/main.py").prepend("\n")
+
+    editor.act("Callers", cart, cart.range("round"))
+
+    chat.wait_to_contain("Callers of `total`:\n\n```\napp/main.py:2: print(Cart().total())")
+    editor.act(
+        "Callers", cart, {"start": {"line": 4, "character": 0}, "end": {"line": 4, "character": 0}}
+    )
+    editor.wait_for_message("put the cursor in a definition")
+
+
+@pytest.fixture
+def own_language(project):
+    """The C grammar under another name, built as a user would build theirs."""
+    folder = project.config.parent / "grammars/pike"
+    project.write(folder / "files.txt", "*.pike\r\n")
+    shutil.copy(REPOSITORY / "grammars/c/definitions.scm", folder)
+    source = REPOSITORY / "build/vendor/c/src"
+    flags = ["-shared", "-fPIC", "-Dtree_sitter_c=tree_sitter_pike", f"-I{source}"]
+    project.execute([require("cc"), *flags, source / "parser.c", "-o", folder / "parser.so"])
+    project.write("a.pike", "int one(void) { return 1; }\n")
+    return folder
+
+
+def test_a_user_adds_a_language_and_is_told_of_mistakes(project, own_language):
+    assert project.cli("outline", "a.pike").stdout == "1-1 int one(void) { return 1; }\n"
+
+    project.write(own_language / "definitions.scm", "(function_definition) @nameless\n")
+    assert project.cli("outline", "a.pike").stdout == ""
+
+    project.write(own_language / "definitions.scm", "; wrong\n(lambda) @function\n")
+    assert (
+        "pike/definitions.scm:2 does not fit"
+        in project.cli("outline", "a.pike", exit_code=1).stderr
+    )
+
+    project.write(own_language / "parser.so", "not a library")
+    assert "cannot load the pike grammar" in project.cli("outline", "a.pike", exit_code=1).stderr
+
+
+def test_a_header_is_read_as_c_or_as_cpp_whichever_fits(project):
+    project.write("c.h", "static int new(int class) { return class; }\n")
+    project.write("cpp.h", "template <class T> class A {\n public:\n  T f() { return 1; }\n};\n")
+
+    assert project.cli("symbol", "new", "--show", "definition").stdout.startswith(
+        "c.h:1-1 function"
+    )
+    assert project.cli("symbol", "A::f", "--show", "definition").stdout.startswith("cpp.h:3-3")

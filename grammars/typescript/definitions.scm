@@ -13,3 +13,5 @@
   (variable_declarator name: (identifier) @name value: [(arrow_function) (function_expression)])) @function
 (program (lexical_declaration (variable_declarator name: (identifier) @name)) @variable)
 (export_statement (lexical_declaration (variable_declarator name: (identifier) @name)) @variable)
+(interface_body (method_signature name: (_) @name) @method)
+(ambient_declaration (function_signature name: (_) @name)) @function

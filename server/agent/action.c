@@ -69,9 +69,11 @@ static bool is_blank(const Lines *lines, size_t line) {
     return str_trim(lines_at(lines, line)).len == 0;
 }
 
+/* An attribute, as in Rust, goes with the definition under it just as a comment does. */
 static bool is_comment(const Lines *lines, size_t line) {
     Str words, text = str_trim(lines_at(lines, line));
-    return comment_on(text, true, &words) || str_is(text, "*") || str_is(text, "*/");
+    return comment_on(text, true, &words) || str_is(text, "*") || str_is(text, "*/") ||
+           str_starts(text, "#[");
 }
 
 bool action_is_all_comment(Str text, Span span) {

@@ -29,16 +29,17 @@ static bool is_aside(Str language, const char *path) {
     return false;
 }
 
-/* Whether at least half of the original's words are in `code`. */
+/* Whether `code` has the original's first word, and more than half of all its words. */
 static bool resembles(Str code, Str original) {
-    size_t words = 0, kept = 0, at;
+    size_t words = 0, kept = 0;
     for (size_t start = 0, end = 0; start < original.len; start = ++end) {
         while (end < original.len && char_is_word(original.ptr[end])) end++;
-        if (end == start) continue;
-        words++;
-        kept += str_find(code, str_slice(original, start, end), 0, &at);
+        Str word = str_slice(original, start, end);
+        if (word.len == 0 || str_has_word(str_slice(original, 0, start), word)) continue;
+        kept += str_has_word(code, word);
+        if (++words == 1 && kept == 0) return false;
     }
-    return kept * 2 >= words;
+    return kept * 2 > words;
 }
 
 /* Without the blank lines at either end, or the last line's ending. */
@@ -54,34 +55,42 @@ static bool has_line(const Lines *lines, Str line) {
     return false;
 }
 
-/* Models move a method to the margin, and write spaces for tabs. A line that stood left of the code
- * and is unchanged, as inside a long string, stays where it is. */
-static void add_reindented(Buf *out, Str code, Str original) {
-    Str margin = str_indent(original);
-    bool untabbed =
-        !str_has(code, "\t") && (str_starts(original, "\t") || str_has(original, "\n\t"));
-    if (!untabbed && (str_indent(code).len || !margin.len)) {
-        buf_add(out, code);
-        return;
+/* Models move code to the margin. A line that stood further left and is unchanged, as inside a long
+ * string, stays where it is. */
+static void add_shifted(Buf *out, Str code, const Lines *original) {
+    Str first = str_chomp(lines_at(original, 0)), wanted = str_indent(first),
+        written = str_indent(code);
+    Lines lines = lines_of(code);
+    bool moved = written.len < wanted.len && !has_line(&lines, first);
+    Str shift = str_slice(wanted, 0, moved ? wanted.len - written.len : 0);
+    for (size_t i = 0; i < lines.count; i++) {
+        Str line = lines_at(&lines, i);
+        bool stays = str_indent(line).len < shift.len && has_line(original, str_chomp(line));
+        if (str_trim(line).len && !stays) buf_add(out, shift);
+        buf_add(out, line);
     }
-    Lines written = lines_of(code), actual = lines_of(original);
-    Lines first_written = lines_of(str_first_line(code)),
-          first_actual = lines_of(str_first_line(original));
+    lines_clear(&lines);
+}
+
+/* They also write spaces for tabs. A line that had spaces and is unchanged keeps them. */
+static void add_with_tabs(Buf *out, Str code, const Lines *original) {
+    Lines lines = lines_of(code), first = lines_of(str_first_line(code));
+    Lines first_original = lines_of(lines_at(original, 0));
     IndentMap indents;
-    indent_map_init(&indents, &first_written, &first_actual, false, &written, &actual);
-    for (size_t i = 0; i < written.count; i++) {
-        Str line = str_chomp(lines_at(&written, i));
+    indent_map_init(&indents, &first, &first_original, false, &lines, original);
+    indents.actual_step = STR("\t");
+    for (size_t i = 0; i < lines.count; i++) {
+        Str line = str_chomp(lines_at(&lines, i));
         if (i) buf_add_char(out, '\n');
-        if (str_indent(line).len < margin.len && i > 0 && has_line(&actual, line))
+        if (has_line(original, line))
             buf_add(out, line);
         else
             indent_map_apply(&indents, line, out);
     }
     indent_map_clear(&indents);
-    lines_clear(&written);
-    lines_clear(&actual);
-    lines_clear(&first_written);
-    lines_clear(&first_actual);
+    lines_clear(&lines);
+    lines_clear(&first);
+    lines_clear(&first_original);
 }
 
 /* The blank lines around a selection are kept, since models drop them. */
@@ -90,7 +99,10 @@ static void add_replacement(Buf *out, Str code, Str original) {
     Str body = without_blank_lines(original);
     size_t start = (size_t)(body.ptr - original.ptr);
     buf_add(out, str_slice(original, 0, start));
-    add_reindented(out, without_blank_lines(code), body);
+    Lines lines = lines_of(body);
+    bool untabbed = !str_has(code, "\t") && (str_starts(body, "\t") || str_has(body, "\n\t"));
+    (untabbed ? add_with_tabs : add_shifted)(out, without_blank_lines(code), &lines);
+    lines_clear(&lines);
     buf_add(out, str_from(original, start + body.len));
 }
 

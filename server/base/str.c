@@ -107,6 +107,16 @@ bool str_is_word_at(Str text, size_t at, size_t len) {
            (end >= text.len || !char_is_word(text.ptr[end]));
 }
 
+bool str_find_word(Str text, Str word, size_t *at) {
+    for (size_t from = 0; str_find(text, word, from, at); from = *at + 1)
+        if (str_is_word_at(text, *at, word.len)) return true;
+    return false;
+}
+
+bool str_has_word(Str text, Str word) {
+    return str_find_word(text, word, &(size_t){0});
+}
+
 Str str_trim(Str str) {
     return str_trim_start(str_trim_end(str));
 }

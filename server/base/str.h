@@ -43,6 +43,8 @@ bool str_take_number(Str *str, size_t *number);
 bool char_is_space(char c);
 bool char_is_word(char c);                            /* An ASCII letter, digit or underscore. */
 bool str_is_word_at(Str text, size_t at, size_t len); /* No such character is on either side. */
+bool str_find_word(Str text, Str word, size_t *at);
+bool str_has_word(Str text, Str word);
 Str str_trim(Str str);
 Str str_trim_start(Str str);
 Str str_trim_end(Str str);

@@ -32,19 +32,13 @@ static void list_forced(Run *run) {
                           "--cached",      "--ignored", "--exclude-standard",
                           "--deduplicate", NULL};
     Texts environment = process_environment(&run->command->hidden);
-    process_run(&run->op, (ProcessSpec){argv, root, &environment, GIT_MS}, &run->forced);
+    process_run(&run->op, (ProcessSpec){argv, root, &environment, GIT_MS, .whole_output = true},
+                &run->forced);
     texts_clear(&environment);
-}
-
-static void join_output(ProcessResult *process) {
-    if (process->dropped) return;
-    buf_add(&process->head, buf_str(&process->tail));
-    buf_clear(&process->tail);
 }
 
 static void sync_copy(Op *op) {
     Run *run = (Run *)op;
-    join_output(&run->forced);
     Str forced = run->forced.status ? STR("") : buf_str(&run->forced.head);
     const Project *project = run->draft.project;
     if (mirror_open(&run->mirror, project->root, project->cache, run->err) &&
@@ -62,7 +56,8 @@ static void copy_repository(Run *run) {
     const char *argv[] = {
         "/bin/sh",        "-c", resource_get("server/draft/mirror_git.sh").ptr, "coppice",
         run->mirror.root, NULL};
-    process_run(&run->op, (ProcessSpec){argv, run->mirror.tree, &run->environment, GIT_MS},
+    process_run(&run->op,
+                (ProcessSpec){argv, run->mirror.tree, &run->environment, .timeout_ms = GIT_MS},
                 &run->git);
 }
 
@@ -71,7 +66,8 @@ static void start_command(Run *run) {
     if (redirect_command(&run->mirror, run->command->text, &line, run->err)) {
         const char *argv[] = {path_exists("/bin", "bash") ? "/bin/bash" : "/bin/sh", "-c",
                               buf_text(&line), NULL};
-        ProcessSpec spec = {argv, run->mirror.tree, &run->environment, run->command->timeout_ms};
+        ProcessSpec spec = {argv, run->mirror.tree, &run->environment,
+                            .timeout_ms = run->command->timeout_ms};
         process_run(&run->op, spec, &run->result->process);
     }
     buf_clear(&line);
@@ -79,7 +75,10 @@ static void start_command(Run *run) {
 
 static void restore_paths(Run *run) {
     ProcessResult *process = &run->result->process;
-    join_output(process);
+    if (!process->dropped) {
+        buf_add(&process->head, buf_str(&process->tail));
+        buf_clear(&process->tail);
+    }
     buf_replace_all(&process->head, str_of(run->mirror.tree), str_of(run->mirror.root));
     buf_replace_all(&process->tail, str_of(run->mirror.tree), str_of(run->mirror.root));
 }
@@ -110,9 +109,6 @@ static Step run_step(Op *op) {
         return OP_WAIT;
     case RUN_MERGE:
         buf_add(&run->result->notes, buf_str(&run->mirror.notes));
-        if (run->forced.dropped)
-            buf_add_text(&run->result->notes,
-                         "[the copy lacks some files that git both tracks and ignores]\n");
         harvest_merge(run->draft, &run->changes, &run->result->notes, run->err);
         return OP_DONE;
     }

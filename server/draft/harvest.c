@@ -24,7 +24,7 @@ static bool read_copy(Mirror *mirror, const char *path, File *file) {
     bool gone = !path_is_direct(copy) || (lstat(copy, &status) == 0 && S_ISDIR(status.st_mode));
     bool ok = gone || disk_read(mirror->tree, path, file, &err);
     if (!ok) note_dropped(&mirror->notes, path, err.text);
-    if (S_ISLNK(file->mode))
+    if (S_ISLNK(file->mode) || file_has_lines(file))
         buf_replace_all(&file->bytes, str_of(mirror->tree), str_of(mirror->root));
     free(copy);
     return ok;

@@ -232,18 +232,24 @@ static bool update(Sync *sync, MirrorEntry *entry, Error *err) {
     return ok;
 }
 
+static bool is_in_dependency(const Manifest *manifest, const char *path) {
+    char *parent = path_parent(path);
+    const MirrorEntry *entry = manifest_find(manifest, parent);
+    bool inside =
+        entry ? entry->kind == COPY_DEPENDENCY : parent[0] && is_in_dependency(manifest, parent);
+    free(parent);
+    return inside;
+}
+
 /* One in a dependency folder is there already, through its link. */
 static void want_forced(Sync *sync, Str list) {
     Manifest added = {0};
     for (Str name; str_take_until(&list, '\0', &name);) {
         char *path = str_dup(name), *source = path_join(sync->mirror->root, path);
         MirrorEntry *known = (MirrorEntry *)manifest_find(&sync->wanted, path);
-        bool linked = false;
-        EACH (entry, &sync->wanted)
-            linked = linked || (entry->kind == COPY_DEPENDENCY && path_within(entry->path, path));
         if (known && known->kind == COPY_IGNORED) known->kind = COPY_SOURCE;
-        if (!known && !linked && !overlay_find(sync->view, path) && path_exists("", source) &&
-            !path_is_folder(source))
+        if (!known && !is_in_dependency(&sync->wanted, path) && !overlay_find(sync->view, path) &&
+            path_exists("", source) && !path_is_folder(source))
             array_push(&added, (MirrorEntry){.path = mem_strdup(path)});
         free(path);
         free(source);

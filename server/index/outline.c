@@ -62,7 +62,10 @@ const Json *outline_enclosing(const Json *analysis, Span *lines) {
     const Json *found = NULL;
     JSON_EACH (definition, json_get(analysis, "definitions")) {
         Span range = outline_range(definition);
-        if (range.start <= lines->start && lines->end <= range.end) found = definition;
+        bool in_signature =
+            found && json_get_size(found, "line") == range.start && span_len(range) == 1;
+        if (range.start <= lines->start && lines->end <= range.end && !in_signature)
+            found = definition;
     }
     if (found) *lines = outline_range(found);
     return found;

@@ -25,6 +25,7 @@ static Json *analyse(const char *path, Str text, bool with_calls, Error *err) {
 static void on_message(void *context, const RpcMessage *message) {
     Peer *peer = context;
     Buf text = json_get_bytes(message->params, "text");
+    buf_end_line(&text); /* Go's grammar needs it. */
     Error err;
     Json *analysis = analyse(json_get_str(message->params, "path").ptr, buf_str(&text),
                              json_get_bool(message->params, "calls"), &err);

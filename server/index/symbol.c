@@ -32,14 +32,15 @@ static Str take_last_part(Str *name) {
 }
 
 static Str bare_name(const Json *named) {
-    Str name = json_get_str(named, "name");
-    return take_last_part(&name);
+    Str name = json_get_str(named, "name"), part = take_last_part(&name), plain;
+    bool template = str_ends(part, ">") && !str_starts(part, "operator");
+    return template && str_take_until(&part, '<', &plain) ? plain : part;
 }
 
 bool symbol_report_init(SymbolReport *report, Str written, const char *view, Error *err) {
     *report = (SymbolReport){0};
     written = str_trim(written);
-    if (str_ends(written, "()")) written.len -= 2;
+    if (str_ends(written, "()") && !str_ends(written, "operator()")) written.len -= 2;
     report->name = take_last_part(&written);
     report->owner = take_last_part(&written);
     if (report->name.len == 0)
@@ -56,12 +57,6 @@ bool symbol_needs_calls(const SymbolReport *report) {
     return report->view == SYMBOL_CALLERS || report->view == SYMBOL_CALLEES;
 }
 
-static bool has_word(Str text, Str word) {
-    for (size_t at = 0; str_find(text, word, at, &at); at++)
-        if (str_is_word_at(text, at, word.len)) return true;
-    return false;
-}
-
 /* The names of the definitions around `line`, outermost first, down to `last` if that is given. */
 static Buf qualified_name(const Json *analysis, size_t line, const Json *last) {
     Buf name = {0};
@@ -69,7 +64,7 @@ static Buf qualified_name(const Json *analysis, size_t line, const Json *last) {
         Span range = outline_range(definition);
         bool around = range.start <= line && line < range.end &&
                       (!last || json_get_size(definition, "depth") < json_get_size(last, "depth"));
-        if (around || definition == last)
+        if ((around && !str_is(json_get_str(definition, "kind"), "variable")) || definition == last)
             buf_addf(&name, "%s%s", name.len ? "." : "", json_get_text(definition, "name"));
         if (definition == last || range.start > line) break;
     }
@@ -125,16 +120,24 @@ static void add_source(Buf *out, const Lines *lines, Span range) {
         buf_addf(out, "[cut; read on with start=%zu end=%zu]\n", end + 1, range.end);
 }
 
-/* Go, C++ and Lua name a method's owner on its own line, where other languages nest it. */
+/* Go and Lua name a method's owner just before it, where other languages nest it. */
+static bool is_declared_for(Str line, Str name, Str owner) {
+    size_t at;
+    if (!str_find_word(line, name, &at)) return false;
+    Str before = str_trim_end(str_slice(line, 0, at));
+    if (str_ends(before, ")")) return str_has_word(before, owner);
+    if (!before.len || !is_separator(before.ptr[before.len - 1])) return false;
+    take_last_part(&before);
+    size_t start = before.len - MIN(before.len, owner.len);
+    return str_eq(str_from(before, start), owner) && str_is_word_at(before, start, owner.len);
+}
+
 static void add_definition(SymbolReport *report, Source source, const Json *definition) {
     Buf *out = &report->text;
     size_t line = json_get_size(definition, "line");
     Buf name = qualified_name(source.analysis, line, definition);
-    Str declared = lines_at(source.lines, line);
-    size_t at = 0;
-    str_find(declared, report->name, 0, &at);
-    bool owned = !report->owner.len || has_word(buf_str(&name), report->owner) ||
-                 has_word(str_slice(declared, 0, at), report->owner);
+    bool owned = !report->owner.len || str_has_word(buf_str(&name), report->owner) ||
+                 is_declared_for(lines_at(source.lines, line), report->name, report->owner);
     if (owned && has_room(report)) {
         Span range = outline_range(definition);
         buf_addf(out, "%s:%zu-%zu %s %s", source.path, range.start + 1, range.end,
@@ -158,7 +161,7 @@ void symbol_report_add(SymbolReport *report, const char *path, const Lines *line
         add_callers(report, source);
     } else if (report->view == SYMBOL_REFERENCES) {
         for (size_t line = 0; line < lines->count; line++)
-            if (has_word(lines_at(lines, line), report->name)) add_use(report, source, line);
+            if (str_has_word(lines_at(lines, line), report->name)) add_use(report, source, line);
     } else {
         JSON_EACH (definition, json_get(analysis, "definitions"))
             if (str_eq(bare_name(definition), report->name))
@@ -168,12 +171,13 @@ void symbol_report_add(SymbolReport *report, const char *path, const Lines *line
 
 void symbol_report_finish(SymbolReport *report, Buf *out) {
     bool uses = report->view == SYMBOL_REFERENCES || report->view == SYMBOL_CALLERS;
+    if (uses && report->owner.len && report->found)
+        buf_addf(out, "[matched by name only: some may be of another `%.*s`]\n",
+                 STR_ARG(report->name));
     buf_add(out, buf_str(&report->text));
     if (report->found > report->shown)
         buf_addf(out, "[%zu of %zu; narrow the path]\n", report->shown, report->found);
     if (report->found == 0)
         buf_addf(out, "No %s found.\n", view_names[uses ? report->view : SYMBOL_DEFINITION]);
-    else if (uses && report->owner.len)
-        buf_addf(out, "[matched by name, so these are of every `%.*s`]\n", STR_ARG(report->name));
     buf_clear(&report->text);
 }

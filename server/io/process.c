@@ -19,12 +19,14 @@ typedef struct {
     uv_timer_t timer;
     int lifeline;
     bool running, drained, finished;
+    size_t head_bytes;
     ProcessResult *result;
     char chunk[CHUNK_BYTES];
 } Process;
 
-static void keep_output(ProcessResult *result, Str bytes) {
-    Str head = str_slice(bytes, 0, PROCESS_HEAD_BYTES - result->head.len);
+static void keep_output(Process *process, Str bytes) {
+    ProcessResult *result = process->result;
+    Str head = str_slice(bytes, 0, process->head_bytes - result->head.len);
     buf_add(&result->head, head);
     buf_add(&result->tail, str_from(bytes, head.len));
     size_t excess = result->tail.len - MIN(result->tail.len, PROCESS_TAIL_BYTES);
@@ -45,7 +47,7 @@ static void finish(Process *process) {
     uv_os_fd_t fd;
     if (!process->drained && uv_fileno((uv_handle_t *)&process->output, &fd) == 0) {
         ssize_t len = read(fd, process->chunk, CHUNK_BYTES);
-        if (len > 0) keep_output(process->result, (Str){process->chunk, (size_t)len});
+        if (len > 0) keep_output(process, (Str){process->chunk, (size_t)len});
     }
     if (process->lifeline >= 0) close(process->lifeline);
     op_close(&process->child);
@@ -77,7 +79,7 @@ static void on_allocate(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
 static void on_output(uv_stream_t *stream, ssize_t len, const uv_buf_t *buffer) {
     Process *process = stream->data;
     if (len >= 0) {
-        keep_output(process->result, (Str){buffer->base, (size_t)len});
+        keep_output(process, (Str){buffer->base, (size_t)len});
         return;
     }
     process->drained = true;
@@ -136,6 +138,7 @@ static void start(Op *parent, ProcessSpec spec, int socket, ProcessResult *resul
     if (!op_check(parent, &result->err)) return;
     Process *process = op_new(parent, &type, sizeof *process);
     process->result = result;
+    process->head_bytes = spec.whole_output ? SIZE_MAX : PROCESS_HEAD_BYTES;
     uv_timer_init(uv_default_loop(), &process->timer);
     uv_pipe_init(uv_default_loop(), &process->output, 0);
     op_adopt(&process->op, &process->timer);

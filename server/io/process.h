@@ -12,6 +12,7 @@ typedef struct {
     const char *folder;
     const Texts *environment; /* NAME=VALUE, and nothing is inherited. */
     uint64_t timeout_ms;      /* 0 for none. */
+    bool whole_output;        /* Keep all of it, in `head`. */
 } ProcessSpec;
 
 typedef struct {

@@ -13,7 +13,7 @@ typedef struct {
 static Verdict verdict_of(const Json *rule) {
     Str action = json_get_str(rule, "action");
     if (str_is(action, "allow")) return VERDICT_ALLOW;
-    return str_is(action, "ask") || json_get(rule, "network") ? VERDICT_ASK : VERDICT_DENY;
+    return str_is(action, "ask") || json_get_bool(rule, "network") ? VERDICT_ASK : VERDICT_DENY;
 }
 
 /* `wc *` also stands for a bare `wc`. */
@@ -58,7 +58,7 @@ static bool rule_matches(const Json *rule, Subject subject, Policy policy) {
     if (scope && !text_eq(scope, policy.scope)) return false;
     if (tool && !glob_match_text(str_of(tool), str_of(subject.tool))) return false;
     if (path && !(subject.path && covers(path, policy.root, subject.path, allows))) return false;
-    if (json_get(rule, "network") && (!subject.command || (allows && !command))) return false;
+    if (json_get_bool(rule, "network") && (!subject.command || (allows && !command))) return false;
     if (!command) return true;
     if (!subject.command || (subject.uncertain && allows && !text_eq(command, "*"))) return false;
     return command_matches(str_of(command), str_of(subject.command));

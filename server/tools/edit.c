@@ -3,15 +3,20 @@
 #include "text/replace.h"
 #include "tools/rewrite.h"
 
-enum { SHOWN_LINES = 20, SHOWN_WIDTH = 200 };
+enum { LISTED_PLACES = 10, SHOWN_LINES = 20, SHOWN_WIDTH = 200 };
 
 /* Where white space was adjusted, the model is shown what it really wrote. */
 static void report(Rewrite *rewrite, const Replaced *replaced) {
     Buf *out = &rewrite->tool.use->text;
     Deltas deltas = diff_lines(buf_str(&rewrite->before), buf_str(&rewrite->after));
     Span changed = {deltas.items[0].new.start, array_last(&deltas)->new.end};
-    buf_addf(out, "Edited %s:%zu", rewrite->tool.use->path, changed.start + 1);
-    if (span_len(changed) > 1) buf_addf(out, "-%zu", changed.end);
+    buf_addf(out, "Edited %s:", rewrite->tool.use->path);
+    for (size_t i = 0; i < MIN(deltas.len, LISTED_PLACES); i++) {
+        Span lines = deltas.items[i].new;
+        buf_addf(out, "%s%zu", i ? ", " : "", lines.start + 1);
+        if (span_len(lines) > 1) buf_addf(out, "-%zu", lines.end);
+    }
+    if (deltas.len > LISTED_PLACES) buf_add_text(out, " and on");
     if (replaced->count > 1) buf_addf(out, ", in %zu places", replaced->count);
     if (replaced->forgiven) {
         buf_addf(out, ". The match ignored %s, and the file's own was kept:\n", replaced->forgiven);

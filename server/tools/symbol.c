@@ -4,6 +4,7 @@
 #include "index/scan.h"
 #include "io/job.h"
 #include "text/encoding.h"
+#include "text/language.h"
 #include "tools/files.h"
 
 enum { MAX_FILES = 1000 };
@@ -18,6 +19,7 @@ typedef struct {
     size_t next, unparsed;
     Buf text;
     Json *analysis;
+    Error parse_error;
 } Symbol;
 
 static void find_holders(Op *op) {
@@ -42,7 +44,7 @@ static void load(Op *op) {
 static void gather(Symbol *symbol) {
     Lines lines = lines_of(buf_str(&symbol->text));
     symbol_report_add(&symbol->report, current_path(symbol), &lines, symbol->analysis);
-    symbol->unparsed += !symbol->analysis;
+    symbol->unparsed += !symbol->analysis && language_for_path(current_path(symbol));
     lines_clear(&lines);
     buf_clear(&symbol->text);
     json_free(symbol->analysis);
@@ -62,10 +64,9 @@ static void conclude(Symbol *symbol) {
     if (holders && !symbol->report.found)
         buf_addf(out, "[the name is in %zu file%s, which `references` shows]\n", holders,
                  plural(holders));
-    else if (symbol->unparsed && symbol->report.view == SYMBOL_CALLERS)
-        buf_addf(out,
-                 "[it is also in %zu file%s that cannot be parsed, which `references` shows]\n",
-                 symbol->unparsed, plural(symbol->unparsed));
+    if (symbol->unparsed)
+        buf_addf(out, "[%zu source file%s with the name not parsed: %s]\n", symbol->unparsed,
+                 plural(symbol->unparsed), symbol->parse_error.text);
 }
 
 static Step symbol_step(Op *op) {
@@ -89,7 +90,8 @@ static Step symbol_step(Op *op) {
     case SYMBOL_PARSE: {
         ParseRequest request = {current_path(symbol), buf_str(&symbol->text),
                                 symbol_needs_calls(&symbol->report)};
-        parser_request(op, request, &symbol->analysis, NULL);
+        if (language_for_path(request.path))
+            parser_request(op, request, &symbol->analysis, &symbol->parse_error);
         return OP_WAIT;
     }
     case SYMBOL_GATHER:

@@ -415,6 +415,7 @@ def test_an_edit_that_adds_a_syntax_error_is_told_so(project, model, language):
 def test_a_heredoc_that_aborts_the_ruby_scanner_spoils_neither_the_turn_nor_the_next_parse(
     project, model
 ):
+    project.env["ASAN_OPTIONS"] += ":handle_abort=0"  # This abort is the point.
     name = "A" * 256
     source = f"text = <<{name}\nbody\n{name}\n"
     project.write("abort.rb", source)

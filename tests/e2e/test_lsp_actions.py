@@ -164,6 +164,18 @@ def test_an_instruction_is_typed_in_the_chat(model, editor, open_file):
     ("text", "lines", "reply", "result"),
     [
         (PYTHON, (2, 3), "return n + 1\n", PYTHON.replace("n += 1\n    return n", "return n + 1")),
+        (
+            "if a:\n  if b:\n    c()\n  d()\n",
+            (3, 4),
+            "  e()\nf()\n",
+            "if a:\n  if b:\n    e()\n  f()\n",
+        ),
+        (
+            "if a:\n    f(a,\n      b)\n",
+            (2, 3),
+            "if b:\n    g()\n",
+            "if a:\n    if b:\n        g()\n",
+        ),
         ("if a:\n\tb()\n\tc()\n", (2, 3), "b()\n\nd()\n", "if a:\n\tb()\n\n\td()\n"),
         ("a()\nb()\n" * 3, (3, 4), "c()\n", "a()\nb()\nc()\na()\nb()\n"),
         ("a()\r\nb()\r\n" * 2, (3, 4), "c()\nd()\ne()\n", "a()\r\nb()\r\nc()\r\nd()\r\ne()\r\n"),
@@ -171,7 +183,17 @@ def test_an_instruction_is_typed_in_the_chat(model, editor, open_file):
         ("a()\nb()\nc()", (2, 3), "d()\n", "a()\nd()"),
         ("a()\nb()\nc()\n", (1, 2), "", "c()\n"),
     ],
-    ids=["indent", "tabs", "duplicate", "crlf", "blank lines", "no newline", "delete"],
+    ids=[
+        "indent",
+        "dedent",
+        "continuation",
+        "tabs",
+        "duplicate",
+        "crlf",
+        "blank lines",
+        "no newline",
+        "delete",
+    ],
 )
 def test_a_small_edit_is_one_request(model, editor, open_file, text, lines, reply, result):
     buffer = open_file("a.py", text)
@@ -252,6 +274,7 @@ def test_with_no_model_outline_works_and_the_rest_say_how_to_add_one(project, st
     "reply",
     [
         "Add this at the top:\n```python\nimport os\n```",
+        "Call it like this:\n```python\nprint(f(n))\n```",
         "```bash\npytest\n```",
         "```diff\n def f(n):\n-    n += 1\n+    n += 2\n     return n\n```",
         "```python\nimport os\n```\n```python\ndef f(n):\n    return n\n```",
@@ -298,3 +321,25 @@ def test_a_replacement_is_fitted_to_the_file(model, editor, open_file, path, tex
     editor.command("acceptAll")
 
     buffer.wait_for_text(result)
+
+
+RUST = (
+    "impl A {\n    fn a() {}\n\n    /// Doc.\n    #[inline]\n    fn b() {\n        x();\n    }\n}\n"
+)
+
+
+@pytest.mark.parametrize(
+    "path, text, line, place",
+    [
+        ("a.rs", RUST, 5, "a.rs:4-8"),
+        ("a.rs", RUST, 7, "a.rs:4-8"),
+        ("a.js", "function g(o = { cb: () => 1 }) {\n  return o\n}\n", 1, "a.js:1-3"),
+    ],
+)
+def test_a_definition_is_taken_whole(model, editor, open_file, path, text, line, place):
+    open_file(path, text)
+    model.script("It is clear already.")
+
+    editor.command("document", path, line)
+
+    assert f"The code, {place}:" in prompt_of(editor, model)

@@ -141,6 +141,7 @@ def test_the_model_cannot_change_the_settings_unreviewed(project, model, flags, 
         ([{"action": "allow", "network": True}], "ask"),
         ([{"action": "allow", "network": True, "command": "true"}], "allow"),
         ([{"action": "allow"}, {"action": "deny", "network": True}], "ask"),
+        ([{"action": "deny", "command": "true", "network": False}], "deny"),
     ],
 )
 def test_a_rule_about_the_network_never_allows_more_than_it_says(project, model, rules, verdict):

@@ -256,7 +256,10 @@ def test_what_the_user_writes_during_a_command_survives(project, model, agent, e
         assert project.text("both.txt") == f"mine\n{lines}"
 
 
-@pytest.mark.parametrize("spelling", ["{home}/link", "~/link", '"$HOME/link"', "~/inner/.."])
+@pytest.mark.parametrize(
+    "spelling",
+    ["{home}/link", "~/link", '"$HOME/link"', '"$HOME"/link', "${{HOME}}/link", "~/inner/.."],
+)
 def test_the_project_under_another_name_leads_to_the_copy(project, model, spelling):
     project.allow()
     project.write("sub/a", "n=1\n")
@@ -315,3 +318,24 @@ def test_files_that_git_tracks_are_source_even_if_ignored(project, agent):
 
     changed = [project.text(name) for name in ("build/rules.mk", "expected.log", "run.log")]
     assert changed == ["new\n", "new\n", "old\n"]
+
+
+def test_what_only_looks_like_the_project_is_left_alone(project, agent):
+    (project.home / "link").symlink_to(project.root)
+    (project.home / ".rc").symlink_to(project.path("a.txt"))
+
+    assert agent.do("echo '~/link $HOME/link' \"~/link\"") == "~/link $HOME/link ~/link"
+    assert agent.do("rm ~/.rc; cat a.txt") == "ash"
+    agent.do(f"cat >go.sh <<'END'\ncd $HOME/link {project.root}\nEND")
+    project.cli("accept")
+
+    assert project.text("go.sh") == f"cd $HOME/link {project.root}\n"
+
+
+def test_any_number_of_tracked_ignored_files_is_copied(project, agent):
+    for n in range(600):
+        project.write(f"build/a-rather-long-name-for-a-generated-file-{n}", "")
+    project.git_init()
+    project.write(".gitignore", "build/\n")
+
+    assert agent.do("ls build | wc -l").strip() == "600"

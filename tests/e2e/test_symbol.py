@@ -28,7 +28,6 @@ CALLS = [
     "app/main.py:1: print(Cart().total())",
     "cart.py:8 in Order.total: return cart.total() + cart.total()  # not subtotal",
 ]
-UNPARSED = "[it is also in 1 file that cannot be parsed, which `references` shows]"
 
 
 @pytest.mark.parametrize(
@@ -56,16 +55,16 @@ UNPARSED = "[it is also in 1 file that cannot be parsed, which `references` show
                 "  calls round (line 3), sum (line 3)",
             ],
         ),
-        (["total", "--show", "callers"], [*CALLS, UNPARSED]),
+        (["total", "--show", "callers"], CALLS),
         (
             ["Cart.total", "app", "--show", "callers"],
-            [CALLS[0], "[matched by name, so these are of every `total`]"],
+            ["[matched by name only: some may be of another `total`]", CALLS[0]],
         ),
         (
             ["total", "--show", "references"],
             [
                 CALLS[0],
-                "app/main.py:2 in shown: shown = Cart.total",
+                "app/main.py:2: shown = Cart.total",
                 "cart.py:2 in Cart.total: def total(self):",
                 "cart.py:7 in Order.total: def total(self, cart):",
                 CALLS[1],
@@ -160,6 +159,7 @@ def test_a_user_adds_a_language_and_is_told_of_mistakes(project, own_language):
     )
 
     project.write(own_language / "parser.so", "not a library")
+    assert "cannot load the pike grammar" in project.cli("symbol", "one").stdout
     assert "cannot load the pike grammar" in project.cli("outline", "a.pike", exit_code=1).stderr
 
 
@@ -171,3 +171,30 @@ def test_a_header_is_read_as_c_or_as_cpp_whichever_fits(project):
         "c.h:1-1 function"
     )
     assert project.cli("symbol", "A::f", "--show", "definition").stdout.startswith("cpp.h:3-3")
+
+
+@pytest.mark.parametrize(
+    "path, source, name, line",
+    [
+        (
+            "a.go",
+            "package a\nfunc (w *Writer) Read() {}\nfunc (r *Reader) Read() {}",
+            "Reader.Read",
+            3,
+        ),
+        ("a.lua", "function other.on() end\nfunction config.on() end\n", "config.on", 2),
+        (
+            "a.cpp",
+            "Box Order::size() { return {}; }\nint Box::size() { return 1; }\n",
+            "Box::size",
+            2,
+        ),
+        ("a.cpp", "template <> int spec<int>(int a) { return a; }\n", "spec", 1),
+    ],
+)
+def test_a_method_is_found_by_its_owner(project, path, source, name, line):
+    project.write(path, source)
+
+    (found,) = project.cli("symbol", name, "--show", "definition").stdout.splitlines()
+
+    assert found.startswith(f"{path}:{line}-{line} ")

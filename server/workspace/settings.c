@@ -10,7 +10,8 @@
 
 static Json *defaults(void) {
     return JSON({"apply", json_str("review")}, {"permissions", json_list()},
-                {"limits", JSON({"steps", json_int(100)}, {"repeats", json_int(3)})});
+                {"limits", JSON({"steps", json_int(100)}, {"repeats", json_int(3)})},
+                {"index", JSON({"watch", json_bool(true)})});
 }
 
 static void merge(Json *into, const Json *layer, bool top) {

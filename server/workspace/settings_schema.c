@@ -50,7 +50,7 @@ static const Setting names[] = {{"*", .types = STRING}, {0}};
 static const Setting roles[] = {
     {"main", .types = STRING | LIST, .members = names},
     {"fast", .types = STRING | LIST, .members = names, .inert = true},
-    {"explore", .types = STRING | LIST, .members = names, .inert = true},
+    {"explore", .types = STRING | LIST, .members = names},
     {"oracle", .types = STRING | LIST, .members = names, .inert = true},
     {"review", .types = STRING | LIST, .members = names, .inert = true},
     {"decide", .types = STRING | LIST, .members = names, .inert = true},
@@ -76,6 +76,18 @@ static const Setting limits[] = {
     {0},
 };
 
+static const Setting server[] = {
+    {"enabled", .types = BOOL},
+    {"command", .types = LIST, .members = names},
+    {"files", .types = LIST, .members = names},
+    {"language", .types = STRING},
+    {"options", .types = OBJECT},
+    {"settings", .types = OBJECT},
+    {"timeout", .types = NUMBER},
+    {"idle_timeout", .types = NUMBER},
+    {0},
+};
+
 static const Setting top[] = {
     {"$schema", .types = STRING},
     {"providers", .types = OBJECT, .members = MEMBERS({"*", .types = OBJECT, .members = provider})},
@@ -85,6 +97,8 @@ static const Setting top[] = {
     {"sandbox", .types = STRING, .choices = "auto, off", .inert = true},
     {"permissions", .types = LIST, .members = MEMBERS({"*", .types = OBJECT, .members = rule})},
     {"limits", .types = OBJECT, .members = limits},
+    {"index", .types = OBJECT, .members = MEMBERS({"watch", .types = BOOL})},
+    {"servers", .types = OBJECT, .members = MEMBERS({"*", .types = OBJECT, .members = server})},
     {"verify", .types = OBJECT, .inert = true},
     {"mcp", .types = OBJECT, .inert = true},
     {0},

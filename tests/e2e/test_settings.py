@@ -45,6 +45,8 @@ def test_a_file_may_have_comments_trailing_commas_and_any_encoding(project, mode
         ({"permissions": {}}, "`permissions` must be a list"),
         ({"permissions": [{"tool": "shell"}]}, "`permissions[0]` needs `action`"),
         ({"providers": {"a": {"api_key": "x"}}}, "api_key_env"),
+        ({"index": {"watch": "no"}}, "`index.watch` must be"),
+        ({"servers": {"clangd": {"command": "clangd"}}}, "`servers.clangd.command` must be a list"),
         ([], "the settings must be an object, not a list"),
     ],
 )

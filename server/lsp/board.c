@@ -4,7 +4,7 @@
 
 #include "draft/listing.h"
 #include "io/path.h"
-#include "lsp/uri.h"
+#include "rpc/uri.h"
 #include "text/encoding.h"
 #include "text/lines.h"
 

@@ -6,8 +6,8 @@
 #include "lsp/board.h"
 #include "lsp/commands.h"
 #include "lsp/target.h"
-#include "lsp/uri.h"
 #include "lsp/workspace.h"
+#include "rpc/uri.h"
 #include "text/language.h"
 
 enum { TITLE_BYTES = 90, MAX_FIXES = 5, MAX_HUNKS = 5 };

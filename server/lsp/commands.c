@@ -2,8 +2,8 @@
 
 #include "lsp/field.h"
 #include "lsp/invocation.h"
-#include "lsp/uri.h"
 #include "lsp/workspace.h"
+#include "rpc/uri.h"
 
 /* A shape has a letter for each argument: a string, a number or an object. Several
  * objects that each name a hunk count as one. */

@@ -2,7 +2,7 @@
 
 #include "base/utf8.h"
 #include "io/path.h"
-#include "lsp/uri.h"
+#include "rpc/uri.h"
 #include "text/merge.h"
 
 enum { REPLY_MS = 30000, CHANGE_MS = 3000, MOMENT_MS = 300, ATTEMPTS = 5, MAX_EDITS = 200 };

@@ -1,7 +1,7 @@
 #include "lsp/pane.h"
 
 #include "io/path.h"
-#include "lsp/uri.h"
+#include "rpc/uri.h"
 
 enum { BATCH_MS = 40, ATTEMPTS = 20 };
 

@@ -2,8 +2,8 @@
 #include "io/path.h"
 #include "lsp/board.h"
 #include "lsp/invocation.h"
-#include "lsp/uri.h"
 #include "lsp/workspace.h"
+#include "rpc/uri.h"
 
 bool run_review(Invocation *call) {
     board_refresh(call->folder);

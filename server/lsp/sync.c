@@ -1,8 +1,8 @@
 #include "lsp/sync.h"
 
 #include "lsp/chat.h"
-#include "lsp/uri.h"
 #include "lsp/workspace.h"
+#include "rpc/uri.h"
 
 static void tell_folders(Server *server, const char *path) {
     EACH (folder, &server->folders) folder_document_changed(*folder, path);

@@ -3,8 +3,8 @@
 #include "agent/mention.h"
 #include "base/utf8.h"
 #include "io/path.h"
-#include "lsp/uri.h"
 #include "lsp/workspace.h"
+#include "rpc/uri.h"
 #include "text/encoding.h"
 #include "text/lines.h"
 

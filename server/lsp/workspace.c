@@ -2,7 +2,7 @@
 
 #include "io/path.h"
 #include "lsp/board.h"
-#include "lsp/uri.h"
+#include "rpc/uri.h"
 #include "workspace/settings.h"
 #include "workspace/settings_schema.h"
 

@@ -1,4 +1,4 @@
-#include "lsp/uri.h"
+#include "rpc/uri.h"
 
 #include <ctype.h>
 #include <sys/stat.h>

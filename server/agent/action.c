@@ -3,7 +3,6 @@
 #include "agent/mention.h"
 #include "context/excerpt.h"
 #include "context/prompts.h"
-#include "index/outline.h"
 #include "text/diff.h"
 #include "text/encoding.h"
 #include "text/markdown.h"
@@ -85,14 +84,16 @@ bool action_is_all_comment(Str text, Span span) {
 
 /* A comment stands for the definition under it, and a definition brings the comment above it.
  * Outside any definition, the paragraph serves. */
-static void widen(Span *span, const Json *analysis, const Lines *lines) {
+static void widen(Span *span, const Symbols *symbols, const Lines *lines) {
     Span below = {span->start, span->end}, found = *span;
     while (below.start < lines->count && is_comment(lines, below.start)) below.start++;
     below.end = MAX(below.end, below.start + 1);
-    Span wanted = below;
-    if (outline_enclosing(analysis, &below) && below.start == wanted.start) {
-        found = below;
-    } else if (!outline_enclosing(analysis, &found)) {
+    const Definition *definition = symbols_enclosing(symbols, below);
+    if (!definition || definition->lines.start != below.start)
+        definition = symbols_enclosing(symbols, found);
+    if (definition) {
+        found = definition->lines;
+    } else {
         while (found.start > 0 && span->start - found.start < PARAGRAPH_REACH &&
                !is_blank(lines, found.start - 1))
             found.start--;
@@ -172,7 +173,7 @@ static void add_shown(Buf *shown, const Target *target, Span span) {
     if (detail.len) buf_addf(shown, "\n%.*s", STR_ARG(detail));
 }
 
-bool action_describe(Target *target, const Json *analysis, Draft draft, Buf *shown, Buf *prompt,
+bool action_describe(Target *target, const Symbols *symbols, Draft draft, Buf *shown, Buf *prompt,
                      Error *err) {
     File file;
     if (!draft_read(draft, target->path, &file, err)) return false;
@@ -181,7 +182,7 @@ bool action_describe(Target *target, const Json *analysis, Draft draft, Buf *sho
         file.mode ? encoding_decode_any(buf_str(&file.bytes)) : buf_of(buf_str(&target->text));
     Lines seen = lines_of(buf_str(&target->text)), lines = lines_of(buf_str(&text));
     Deltas deltas = diff_lines(seen.text, lines.text);
-    if (target->widen) widen(&target->lines, analysis, &seen);
+    if (target->widen) widen(&target->lines, symbols, &seen);
     add_shown(shown, target, target->lines);
     Span span = target->lines = follow(&deltas, target->lines);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "draft/draft.h"
+#include "text/symbols.h"
 
 typedef struct {
     const char *name; /* Its words are in prompts/actions/NAME.md. */
@@ -33,6 +34,6 @@ void target_clear(Target *target);
 bool action_find_comment(Str text, Span lines, Buf *comment);
 bool action_is_all_comment(Str text, Span lines);
 
-/* Sets what the user and the model are to see. `analysis` is of the target's text, or NULL. */
-bool action_describe(Target *target, const Json *analysis, Draft draft, Buf *shown, Buf *prompt,
+/* Sets what the user and the model are to see. `symbols` are of the target's text. */
+bool action_describe(Target *target, const Symbols *symbols, Draft draft, Buf *shown, Buf *prompt,
                      Error *err);

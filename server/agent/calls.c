@@ -171,7 +171,8 @@ static void call_start(Calls *calls, const Json *request, ToolUse *use) {
     else if (!call->arguments)
         error_set(&use->err, ERR_FAILED, "the arguments are not usable: %s", use->err.text);
     else
-        call->tool = tool_named(call->question.tool, &use->err);
+        call->tool = tool_for_call(call->question.tool, &call->arguments, &use->err);
+    if (call->tool) call->question.tool = call->tool->name;
     session_show(session, "tool_call",
                  JSON({"id", json_str(call->question.id)}, {"name", json_str(call->question.tool)},
                       {"arguments", call->arguments ? json_copy(call->arguments) : json_object()}));
@@ -209,7 +210,11 @@ static void record(CallContext *context, const Json *request, ToolUse *use) {
 }
 
 static bool is_read(const Json *request) {
-    const Tool *tool = tool_named(json_get_str(request, "name").ptr, &(Error){0});
+    Error err;
+    Json *arguments = call_arguments_parse(json_get_str(request, "arguments"), &err);
+    const Tool *tool =
+        arguments ? tool_for_call(json_get_str(request, "name").ptr, &arguments, &err) : NULL;
+    json_free(arguments);
     return tool && tool->effect == EFFECT_READ;
 }
 

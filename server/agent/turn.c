@@ -7,6 +7,7 @@
 #include "context/context.h"
 #include "context/prompts.h"
 #include "index/parser.h"
+#include "index/source.h"
 #include "tools/tool.h"
 #include "workspace/settings.h"
 
@@ -27,7 +28,8 @@ typedef struct {
     Request request;
     Error err;
     Lock lock;
-    Json *analysis, *settings, *tools;
+    Source target; /* If the request is to be widened to a definition. */
+    Json *settings, *tools;
     Model model;
     Reply reply;
     size_t request_bytes;
@@ -56,9 +58,10 @@ static bool log_request(Turn *turn, Request *request) {
     Draft draft = session_draft(turn->session);
     Buf prompt = buf_of(buf_str(&request->text));
     mention_attach(&prompt, draft, buf_str(&request->text));
-    bool ok = (!request->target.action || action_describe(&request->target, turn->analysis, draft,
-                                                          &request->text, &prompt, &turn->err)) &&
-              log_user(turn, &request->text, &prompt);
+    bool ok =
+        (!request->target.action || action_describe(&request->target, &turn->target.symbols, draft,
+                                                    &request->text, &prompt, &turn->err)) &&
+        log_user(turn, &request->text, &prompt);
     buf_clear(&prompt);
     return ok;
 }
@@ -108,7 +111,7 @@ static bool open_turn(Turn *turn) {
                             &turn->err);
     session_warn(session, &warnings);
     if (ok && !turn->model.price) warn_of_unknown_cost(turn, "has a `price` under `models`");
-    turn->tools = tool_schemas();
+    turn->tools = tool_schemas(TOOLS_FIXED);
     turn->calls = (CallContext){session, .settings = turn->settings};
     return ok;
 }
@@ -249,8 +252,7 @@ static Step turn_step(Op *op) {
     switch (turn->state) {
     case TURN_QUEUED:
         if (!queue_admits(&turn->session->turns, op)) return OP_WAIT;
-        if (target->widen)
-            parser_analyse(op, target->path, buf_str(&target->text), &turn->analysis);
+        if (target->widen) source_parse(op, target->path, buf_str(&target->text), &turn->target);
         return next(turn, true, TURN_OPEN);
     case TURN_OPEN:
         /* One cancelled while it waited cannot have the thread yet. */
@@ -286,7 +288,7 @@ static void turn_clear(Op *op) {
     Turn *turn = (Turn *)op;
     request_clear(&turn->request);
     reply_clear(&turn->reply);
-    json_free(turn->analysis);
+    source_clear(&turn->target);
     json_free(turn->settings);
     json_free(turn->tools);
 }

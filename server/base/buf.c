@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-static void reserve(Buf *buf, size_t len) {
+void buf_reserve(Buf *buf, size_t len) {
     buf->ptr = mem_reserve(buf->ptr, &buf->cap, len + 1, 1);
 }
 
@@ -40,7 +40,7 @@ void buf_add_text(Buf *buf, const char *text) {
 }
 
 void buf_add_char(Buf *buf, char c) {
-    reserve(buf, buf->len + 1);
+    buf_reserve(buf, buf->len + 1);
     buf->ptr[buf->len++] = c;
     buf->ptr[buf->len] = '\0';
 }
@@ -58,14 +58,14 @@ void buf_vaddf(Buf *buf, const char *format, va_list args) {
     int needed = vsnprintf(NULL, 0, format, again);
     va_end(again);
     size_t len = (size_t)MAX(needed, 0);
-    reserve(buf, buf->len + len);
+    buf_reserve(buf, buf->len + len);
     vsnprintf(buf->ptr + buf->len, len + 1, format, args);
     buf->len += len;
 }
 
 void buf_splice(Buf *buf, Span span, Str replacement) {
     size_t len = buf->len - span_len(span) + replacement.len;
-    reserve(buf, len);
+    buf_reserve(buf, len);
     memmove(buf->ptr + span.start + replacement.len, buf->ptr + span.end, buf->len - span.end);
     if (replacement.len) memcpy(buf->ptr + span.start, replacement.ptr, replacement.len);
     buf->len = len;

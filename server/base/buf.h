@@ -13,8 +13,9 @@ typedef struct {
 Buf buf_of(Str str);
 void buf_clear(Buf *buf);
 Str buf_str(const Buf *buf);
-const char *buf_text(const Buf *buf); /* Never NULL. */
-char *buf_take(Buf *buf);             /* Hands over the text and leaves `buf` empty. */
+const char *buf_text(const Buf *buf);   /* Never NULL. */
+char *buf_take(Buf *buf);               /* Hands over the text and leaves `buf` empty. */
+void buf_reserve(Buf *buf, size_t len); /* Makes room for that many bytes in all, and the NUL. */
 
 /* What is added must not point into `buf`. */
 void buf_add(Buf *buf, Str str);

@@ -52,7 +52,9 @@ bool str_find(Str str, Str part, size_t from, size_t *at) {
 
 size_t str_count(Str str, char byte) {
     size_t count = 0;
-    for (size_t i = 0; i < str.len; i++) count += str.ptr[i] == byte;
+    for (const char *at = str.ptr, *end = str.len ? at + str.len : at;
+         at != end && (at = memchr(at, byte, (size_t)(end - at))); at++)
+        count++;
     return count;
 }
 
@@ -154,6 +156,20 @@ uint64_t str_hash(Str str) {
     uint64_t hash = 0xcbf29ce484222325;
     for (size_t i = 0; i < str.len; i++) hash = (hash ^ (uint8_t)str.ptr[i]) * 0x100000001b3;
     return hash;
+}
+
+static uint64_t mix(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * 0x9E3779B97F4A7C15;
+    return hash ^ hash >> 29;
+}
+
+uint64_t str_digest(Str str) {
+    uint64_t hash = mix(1, str.len), word;
+    for (; str.len >= sizeof word; str.ptr += sizeof word, str.len -= sizeof word) {
+        memcpy(&word, str.ptr, sizeof word);
+        hash = mix(hash, word);
+    }
+    return mix(mix(hash, str_hash(str)), 0);
 }
 
 static size_t edit_distance(Str a, Str b) {

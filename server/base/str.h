@@ -53,6 +53,7 @@ Str str_first_line(Str text); /* Likewise. */
 Str str_indent(Str line);     /* The leading spaces and tabs. */
 
 uint64_t str_hash(Str str);
+uint64_t str_digest(Str str); /* Much faster on long texts, but it may change: for caches. */
 bool str_is_near(Str typed, Str name); /* Whether it may be a misspelling. */
 
 /* "" for one, "s" otherwise. */

@@ -29,13 +29,19 @@ void utf8_add(Buf *out, uint32_t code) {
     while (more--) buf_add_char(out, (char)(0x80 | (code >> (6 * more) & 0x3F)));
 }
 
+static size_t skip_ascii(Str text, size_t at) {
+    for (uint64_t words[2]; text.len - at >= sizeof words; at += sizeof words) {
+        memcpy(words, text.ptr + at, sizeof words);
+        if ((words[0] | words[1]) & 0x8080808080808080) break;
+    }
+    while (at < text.len && (uint8_t)text.ptr[at] < 0x80) at++;
+    return at;
+}
+
 static size_t valid_length(Str text) {
-    for (size_t at = 0; at < text.len;) {
+    for (size_t at = 0; (at = skip_ascii(text, at)) < text.len;) {
         size_t start = at;
-        if ((uint8_t)text.ptr[at] < 0x80)
-            at++;
-        else if (utf8_next(text, &at) == UTF8_REPLACEMENT && at == start + 1)
-            return start;
+        if (utf8_next(text, &at) == UTF8_REPLACEMENT && at == start + 1) return start;
     }
     return text.len;
 }

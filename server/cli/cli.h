@@ -58,6 +58,13 @@ bool cli_trust(Cli *cli);
 /* The thread of --thread, or the latest. The session has none if the project has none. */
 bool cli_open_thread(Cli *cli);
 
+/* Runs a tool that only reads, on the user's files or with --thread on that draft, and prints its
+ * text, or with --json its data. Takes `arguments`. */
+bool cli_look_up(Cli *cli, const char *tool, Json *arguments);
+
+/* The last word, if it is at `index`, as a tool's `path`. */
+Json *cli_path_word(Cli *cli, size_t index);
+
 /* A path as typed, from the working directory, made absolute. */
 char *cli_path(Cli *cli, const char *typed);
 

@@ -1,5 +1,5 @@
-/* parser.h: syntax analysis in a worker process, which is started on need, stopped when idle, and
- * restarted if a grammar kills it. */
+/* parser.h: asking a worker process about a text's syntax. Workers are started on need, one a core,
+ * stopped when idle, and started again if a grammar kills them. */
 #pragma once
 
 #include "base/json.h"
@@ -7,20 +7,20 @@
 
 #define PARSER_WORKER_COMMAND "parser-worker"
 
-/* Sets `*analysis` as syntax_analyse() would, for the caller to free. It stays NULL if the file has
- * no grammar, is too large, or cannot be parsed. `text` must outlive the wait. */
-void parser_analyse(Op *parent, const char *path, Str text, Json **analysis);
-
 typedef struct {
+    const char *method; /* A row of parser_worker.c. */
     const char *path;
-    Str text;
-    bool with_calls;
+    Str text;     /* It outlives the wait. */
+    Json *params; /* Taken. Whatever else the method needs, or NULL. */
 } ParseRequest;
 
-/* The same, with the calls if they are wanted. `err`, if given, says why there is no analysis. */
-void parser_request(Op *parent, ParseRequest request, Json **analysis, Error *err);
+/* Sets `*result` for the caller to free, or leaves it NULL and fills `err`, if that is given.
+ * ERR_LIMIT means that the text itself is to blame, so that asking again is useless. */
+void parser_request(Op *parent, ParseRequest request, Json **result, Error *err);
 
-/* Gives the worker's memory back now, unless somebody is using it. */
+size_t parser_capacity(void); /* How many requests are served at once. */
+
+/* Gives the workers' memory back now, unless somebody is using them. */
 void parser_stop(Op *parent);
 
 /* The worker's side: serves standard input until it ends. */

@@ -2,37 +2,49 @@
 
 #include "index/parser.h"
 #include "rpc/peer.h"
-#include "text/syntax.h"
+#include "text/syntax_errors.h"
+#include "text/syntax_symbols.h"
 
-static size_t error_count(const Json *analysis) {
-    return json_count(json_get(analysis, "errors"));
+static Json *answer_symbols(const Syntax *syntax, const Json *params, Error *err) {
+    (void)params;
+    Symbols symbols;
+    Buf table = {0};
+    bool ok = syntax_symbols(syntax, &symbols, err);
+    symbols_print(&table, &symbols, syntax->text);
+    Json *result = ok ? json_bytes(buf_str(&table)) : NULL;
+    buf_clear(&table);
+    symbols_clear(&symbols);
+    return result;
 }
 
-/* Of the languages that claim the file, the one that finds the fewest errors in it. */
-static Json *analyse(const char *path, Str text, bool with_calls, Error *err) {
-    Language *language = language_for_path(path);
-    if (!language) error_set(err, ERR_FAILED, "there is no grammar for that file");
-    Json *best = language ? syntax_analyse(language, text, with_calls, err) : NULL;
-    while (error_count(best) && (language = language_rival(language, path))) {
-        Json *other = syntax_analyse(language, text, with_calls, &(Error){0});
-        bool better = other && error_count(other) < error_count(best);
-        json_free(better ? best : other);
-        if (better) best = other;
-    }
-    return best;
+static Json *answer_errors(const Syntax *syntax, const Json *params, Error *err) {
+    (void)params;
+    return syntax_errors(syntax, err);
 }
 
+static const struct {
+    const char *name;
+    Json *(*answer)(const Syntax *syntax, const Json *params, Error *err);
+} methods[] = {
+    {"symbols", answer_symbols},
+    {"errors", answer_errors},
+};
+
+/* A failure is a result too, so that the asker can tell it from the worker's death. */
 static void on_message(void *context, const RpcMessage *message) {
-    Peer *peer = context;
     Buf text = json_get_bytes(message->params, "text");
     buf_end_line(&text); /* Go's grammar needs it. */
-    Error err;
-    Json *analysis = analyse(json_get_str(message->params, "path").ptr, buf_str(&text),
-                             json_get_bool(message->params, "calls"), &err);
-    if (analysis)
-        peer_respond(peer, message->id, analysis);
-    else
-        peer_respond_error(peer, message->id, RPC_FAILED, err.text);
+    Error err = {0};
+    Json *answer = NULL;
+    Syntax syntax;
+    if (syntax_parse(&syntax, json_get_str(message->params, "path").ptr, buf_str(&text), &err))
+        for (size_t i = 0; i < COUNT(methods); i++)
+            if (text_eq(methods[i].name, message->method))
+                answer = methods[i].answer(&syntax, json_get(message->params, "params"), &err);
+    peer_respond(context, message->id,
+                 answer ? JSON({"answer", answer})
+                        : JSON({"code", json_int(err.code)}, {"problem", json_str(err.text)}));
+    syntax_clear(&syntax);
     buf_clear(&text);
 }
 

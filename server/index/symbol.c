@@ -11,12 +11,6 @@ static const char *const view_names[] = {
     [SYMBOL_CALLEES] = "callees",
 };
 
-typedef struct {
-    const char *path;
-    const Lines *lines;
-    const Json *analysis;
-} Source;
-
 static bool is_separator(char c) {
     return c == '.' || c == ':' || c == '#' || c == '\\';
 }
@@ -31,8 +25,8 @@ static Str take_last_part(Str *name) {
     return part;
 }
 
-static Str bare_name(const Json *named) {
-    Str name = json_get_str(named, "name"), part = take_last_part(&name), plain;
+static Str bare_name(Str name) {
+    Str part = take_last_part(&name), plain;
     bool template = str_ends(part, ">") && !str_starts(part, "operator");
     return template && str_take_until(&part, '<', &plain) ? plain : part;
 }
@@ -53,21 +47,12 @@ bool symbol_report_init(SymbolReport *report, Str written, const char *view, Err
                 view);
 }
 
-bool symbol_needs_calls(const SymbolReport *report) {
-    return report->view == SYMBOL_CALLERS || report->view == SYMBOL_CALLEES;
-}
-
-/* The names of the definitions around `line`, outermost first, down to `last` if that is given. */
-static Buf qualified_name(const Json *analysis, size_t line, const Json *last) {
+/* The name of the definition that holds the line, or of the nearest that is no variable. */
+static Buf name_around(const Symbols *symbols, size_t line) {
+    const Definition *around = symbols_enclosing(symbols, (Span){line, line + 1});
+    while (around && text_eq(around->kind, "variable")) around = symbols_parent(symbols, around);
     Buf name = {0};
-    JSON_EACH (definition, json_get(analysis, "definitions")) {
-        Span range = outline_range(definition);
-        bool around = range.start <= line && line < range.end &&
-                      (!last || json_get_size(definition, "depth") < json_get_size(last, "depth"));
-        if ((around && !str_is(json_get_str(definition, "kind"), "variable")) || definition == last)
-            buf_addf(&name, "%s%s", name.len ? "." : "", json_get_text(definition, "name"));
-        if (definition == last || range.start > line) break;
-    }
+    if (around) symbols_add_name(&name, symbols, around);
     return name;
 }
 
@@ -76,36 +61,37 @@ static bool has_room(SymbolReport *report) {
     return report->found <= MAX_SHOWN;
 }
 
-static void add_use(SymbolReport *report, Source source, size_t line) {
+static void add_use(SymbolReport *report, const Source *source, size_t line) {
     if (!has_room(report)) return;
-    Buf within = qualified_name(source.analysis, line, NULL);
-    buf_addf(&report->text, "%s:%zu%s%s: ", source.path, line + 1, within.len ? " in " : "",
+    Buf within = name_around(&source->symbols, line);
+    buf_addf(&report->text, "%s:%zu%s%s: ", source->path, line + 1, within.len ? " in " : "",
              buf_text(&within));
-    utf8_add_clipped(&report->text, str_trim(lines_at(source.lines, line)), LINE_BYTES);
+    utf8_add_clipped(&report->text, str_trim(lines_at(&source->lines, line)), LINE_BYTES);
     buf_add_char(&report->text, '\n');
     buf_clear(&within);
 }
 
-static void add_callers(SymbolReport *report, Source source) {
+static void add_callers(SymbolReport *report, const Source *source) {
     size_t previous = SIZE_MAX;
-    JSON_EACH (call, json_get(source.analysis, "calls")) {
-        size_t line = json_get_size(call, "line");
-        if (line == previous || !str_eq(bare_name(call), report->name)) continue;
+    EACH (call, &source->symbols.calls) {
+        size_t line = call->line;
+        if (line == previous || !str_eq(bare_name(call->name), report->name)) continue;
         add_use(report, source, line);
         previous = line;
     }
 }
 
-static void add_callees(Buf *out, const Json *analysis, Span range) {
+static void add_callees(Buf *out, const Symbols *symbols, Span range) {
     Texts seen = {0};
-    JSON_EACH (call, json_get(analysis, "calls")) {
-        size_t line = json_get_size(call, "line");
-        const char *name = json_get_text(call, "name");
-        if (line < range.start || line >= range.end || seen.len == MAX_SHOWN ||
-            texts_have(&seen, name))
-            continue;
-        buf_addf(out, "%s%s (line %zu)", seen.len ? ", " : "  calls ", name, line + 1);
-        array_push(&seen, mem_strdup(name));
+    EACH (call, &symbols->calls) {
+        size_t line = call->line;
+        if (line < range.start || line >= range.end || seen.len == MAX_SHOWN) continue;
+        char *name = str_dup(call->name);
+        if (!texts_have(&seen, name)) {
+            buf_addf(out, "%s%s (line %zu)", seen.len ? ", " : "  calls ", name, line + 1);
+            array_push(&seen, mem_strdup(name));
+        }
+        free(name);
     }
     buf_add_text(out, !seen.len               ? "  calls nothing\n"
                       : seen.len == MAX_SHOWN ? ", and perhaps more\n"
@@ -132,39 +118,40 @@ static bool is_declared_for(Str line, Str name, Str owner) {
     return str_eq(str_from(before, start), owner) && str_is_word_at(before, start, owner.len);
 }
 
-static void add_definition(SymbolReport *report, Source source, const Json *definition) {
+static void add_definition(SymbolReport *report, const Source *source,
+                           const Definition *definition) {
     Buf *out = &report->text;
-    size_t line = json_get_size(definition, "line");
-    Buf name = qualified_name(source.analysis, line, definition);
+    size_t line = definition->line;
+    Buf name = {0};
+    symbols_add_name(&name, &source->symbols, definition);
     bool owned = !report->owner.len || str_has_word(buf_str(&name), report->owner) ||
-                 is_declared_for(lines_at(source.lines, line), report->name, report->owner);
+                 is_declared_for(lines_at(&source->lines, line), report->name, report->owner);
     if (owned && has_room(report)) {
-        Span range = outline_range(definition);
-        buf_addf(out, "%s:%zu-%zu %s %s", source.path, range.start + 1, range.end,
-                 json_get_text(definition, "kind"), buf_text(&name));
+        Span range = definition->lines;
+        buf_addf(out, "%s:%zu-%zu %s %s", source->path, range.start + 1, range.end,
+                 definition->kind, buf_text(&name));
         bool whole = report->view == SYMBOL_SOURCE && report->found <= MAX_SOURCES;
         buf_add_text(out, whole ? "\n" : ": ");
         if (whole)
-            add_source(out, source.lines, range);
+            add_source(out, &source->lines, range);
         else
-            outline_add_signature(out, definition, source.lines);
+            outline_add_signature(out, source, definition);
         buf_end_line(out);
-        if (report->view == SYMBOL_CALLEES) add_callees(out, source.analysis, range);
+        if (report->view == SYMBOL_CALLEES) add_callees(out, &source->symbols, range);
     }
     buf_clear(&name);
 }
 
-void symbol_report_add(SymbolReport *report, const char *path, const Lines *lines,
-                       const Json *analysis) {
-    Source source = {path, lines, analysis};
+void symbol_report_add(SymbolReport *report, const Source *source) {
+    const Lines *lines = &source->lines;
     if (report->view == SYMBOL_CALLERS) {
         add_callers(report, source);
     } else if (report->view == SYMBOL_REFERENCES) {
         for (size_t line = 0; line < lines->count; line++)
             if (str_has_word(lines_at(lines, line), report->name)) add_use(report, source, line);
     } else {
-        JSON_EACH (definition, json_get(analysis, "definitions"))
-            if (str_eq(bare_name(definition), report->name))
+        EACH (definition, &source->symbols.definitions)
+            if (str_eq(bare_name(definition->name), report->name))
                 add_definition(report, source, definition);
     }
 }

@@ -1,9 +1,8 @@
-/* symbol.h: what files say about a name, gathered one analysis at a time. Names are matched as they
+/* symbol.h: what files say about a name, gathered one source at a time. Names are matched as they
  * are written, with no types, so the uses of one `save` are those of every `save`. */
 #pragma once
 
-#include "base/json.h"
-#include "text/lines.h"
+#include "index/source.h"
 
 typedef enum {
     SYMBOL_SOURCE,
@@ -22,11 +21,9 @@ typedef struct {
 
 /* Borrows `written`. A NULL view is the source. */
 bool symbol_report_init(SymbolReport *report, Str written, const char *view, Error *err);
-bool symbol_needs_calls(const SymbolReport *report);
 
-/* `analysis` may be NULL, and then only references are found. */
-void symbol_report_add(SymbolReport *report, const char *path, const Lines *lines,
-                       const Json *analysis);
+/* In a source that has not been parsed, only references are found. */
+void symbol_report_add(SymbolReport *report, const Source *source);
 
 /* Adds the report, or that there is nothing to report, and clears it. */
 void symbol_report_finish(SymbolReport *report, Buf *out);

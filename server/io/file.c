@@ -62,17 +62,21 @@ uint64_t file_stamp_at(const char *path) {
     return lstat(path, &status) == 0 ? file_stamp(&status) : 0;
 }
 
-static bool read_regular(const char *path, Buf *bytes, Error *err) {
+/* Asking for more than the expected size shows whether that is all. */
+static bool read_regular(const char *path, size_t expected, Buf *bytes, Error *err) {
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     if (fd < 0) return fail_errno(err, "cannot read %s", path);
-    char chunk[1 << 16];
     ssize_t len;
-    while ((len = read(fd, chunk, sizeof chunk)) > 0 && bytes->len <= FILE_MAX_BYTES)
-        buf_add(bytes, (Str){chunk, (size_t)len});
+    do {
+        buf_reserve(bytes, MAX(expected, bytes->len) + 1);
+        len = read(fd, bytes->ptr + bytes->len, bytes->cap - bytes->len - 1);
+        bytes->len += (size_t)MAX(len, 0);
+        bytes->ptr[bytes->len] = '\0';
+    } while (len > 0 && bytes->len != expected && bytes->len <= FILE_MAX_BYTES);
     if (len < 0) error_set_errno(err, "cannot read %s", path);
-    if (len > 0) error_set(err, ERR_FAILED, "%s keeps growing", path);
     close(fd);
-    return len == 0;
+    return len >= 0 &&
+           (bytes->len <= FILE_MAX_BYTES || fail(err, ERR_FAILED, "%s keeps growing", path));
 }
 
 static bool read_link(const char *path, Buf *bytes, Error *err) {
@@ -94,7 +98,9 @@ bool file_read(const char *path, File *file, Error *err) {
     if (status.st_size > FILE_MAX_BYTES)
         return fail(err, ERR_FAILED, "%s is over the limit of %d MB", path, FILE_MAX_BYTES >> 20);
     file->mode = status.st_mode;
-    if ((S_ISLNK(file->mode) ? read_link : read_regular)(path, &file->bytes, err)) return true;
+    if (S_ISLNK(file->mode) ? read_link(path, &file->bytes, err)
+                            : read_regular(path, (size_t)status.st_size, &file->bytes, err))
+        return true;
     file_clear(file);
     return false;
 }
@@ -150,8 +156,13 @@ static bool rewrite(const char *path, const File *file, const struct stat *old) 
     return close_after(fd, ok && fsync(fd) == 0);
 }
 
-bool file_write(const char *path, const File *file, Error *err) {
+static char *temporary_beside(const char *path) {
     static atomic_uint serial;
+    return text_format("%.*s.coppice-%d-%u", (int)(path_name(path) - path), path, (int)getpid(),
+                       serial++);
+}
+
+bool file_write(const char *path, const File *file, Error *err) {
     if (!file->mode)
         return unlink(path) == 0 || errno == ENOENT || fail_errno(err, "cannot delete %s", path);
     struct stat old;
@@ -160,8 +171,7 @@ bool file_write(const char *path, const File *file, Error *err) {
         return rewrite(path, file, &old) || fail_errno(err, "cannot write %s", path);
     if (!path_make_parents(path, err)) return false;
 
-    char *temporary = text_format("%.*s.coppice-%d-%u", (int)(path_name(path) - path), path,
-                                  (int)getpid(), serial++);
+    char *temporary = temporary_beside(path);
     bool ok = create(temporary, file, &old);
     if (ok && old.st_mode == file->mode) attributes_copy(path, temporary);
     ok = ok && rename(temporary, path) == 0;
@@ -177,4 +187,16 @@ bool file_create(const char *path, const File *file, Error *err) {
     if (create(path, file, NULL)) return true;
     if (errno == ENOENT && path_make_parents(path, err) && create(path, file, NULL)) return true;
     return fail_errno(err, "cannot write %s", path);
+}
+
+bool file_cache(const char *path, Str bytes) {
+    char *folder = path_parent(path), *temporary = temporary_beside(path);
+    int fd = path_make_folders(folder, 0700, &(Error){0})
+                 ? open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)
+                 : -1;
+    bool ok = fd >= 0 && close_after(fd, write_all(fd, bytes)) && rename(temporary, path) == 0;
+    if (!ok) unlink(temporary);
+    free(temporary);
+    free(folder);
+    return ok;
 }

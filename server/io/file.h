@@ -38,3 +38,7 @@ bool file_write(const char *path, const File *file, Error *err);
 
 /* Quickly, for a path that is free and a file that can be made again. */
 bool file_create(const char *path, const File *file, Error *err);
+
+/* For what coppice can do without: replaces the file at once, for its owner's eyes, but not
+ * durably. */
+bool file_cache(const char *path, Str bytes);

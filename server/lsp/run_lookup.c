@@ -1,6 +1,5 @@
 /* The code actions that need no model. Their answers go to the chat. */
-#include "index/outline.h"
-#include "index/parser.h"
+#include "index/source.h"
 #include "lsp/chat.h"
 #include "lsp/invocation.h"
 #include "text/markdown.h"
@@ -11,9 +10,8 @@ typedef struct {
     Op op;
     Target target;
     char *title;
-    Json *analysis;
-    Buf text;
-    Error err;
+    Source source;
+    LookupResult result;
 } Finding;
 
 static void post_finding(Op *op) {
@@ -21,13 +19,12 @@ static void post_finding(Op *op) {
     Folder *folder = (Folder *)op->parent;
     Buf markdown = buf_of(str_of(finding->title));
     buf_add_text(&markdown, ":\n\n");
-    markdown_add_block(&markdown, "",
-                       finding->text.len ? buf_str(&finding->text) : STR("no definitions"));
-    if (finding->err.code || !chat_post(folder, buf_str(&markdown), &finding->err))
-        session_notify(&folder->session, "error", finding->err.text);
+    markdown_add_block(&markdown, "", buf_str(&finding->result.text));
+    if (finding->result.err.code || !chat_post(folder, buf_str(&markdown), &finding->result.err))
+        session_notify(&folder->session, "error", finding->result.err.text);
     buf_clear(&markdown);
-    buf_clear(&finding->text);
-    json_free(finding->analysis);
+    lookup_result_clear(&finding->result);
+    source_clear(&finding->source);
     target_clear(&finding->target);
     free(finding->title);
 }
@@ -51,31 +48,35 @@ bool run_outline(Invocation *call) {
     Finding *finding = finding_new(call, &type);
     const Target *target = &finding->target;
     set_title(finding, "Outline", str_of(target->path));
-    outline_text(&finding->op, target->path, buf_str(&target->text), &finding->text, &finding->err);
+    lookup_run(&finding->op, (Draft){&call->folder->project, NULL}, "outline",
+               JSON({"path", json_str(target->path)}), &finding->result);
     return reveal_chat(call);
 }
 
 /* In the user's own files and not the draft, so that the lines are those that the editor has. */
 static Step callers_step(Op *op) {
     Finding *finding = (Finding *)op;
-    if (finding->title || !op_check(op, &finding->err) || finding->err.code) return OP_DONE;
-    Span lines = finding->target.lines;
-    Str name = json_get_str(outline_enclosing(finding->analysis, &lines), "name");
-    if (name.len == 0) {
-        error_set(&finding->err, ERR_FAILED, "put the cursor in a definition to list its callers");
+    if (finding->title || !op_check(op, &finding->result.err) ||
+        !source_check(&finding->source, &finding->result.err))
+        return OP_DONE;
+    const Definition *definition =
+        symbols_enclosing(&finding->source.symbols, finding->target.lines);
+    if (!definition) {
+        error_set(&finding->result.err, ERR_FAILED,
+                  "put the cursor in a definition to list its callers");
         return OP_DONE;
     }
-    set_title(finding, "Callers", name);
-    lookup_run(op, (Draft){&((Folder *)op->parent)->project, NULL}, &tool_symbol,
-               JSON({"name", json_bytes(name)}, {"show", json_str("callers")}), &finding->text,
-               &finding->err);
+    set_title(finding, "Callers", definition->name);
+    lookup_run(op, (Draft){&((Folder *)op->parent)->project, NULL}, "symbol",
+               JSON({"name", json_bytes(definition->name)}, {"show", json_str("callers")}),
+               &finding->result);
     return OP_WAIT;
 }
 
 bool run_callers(Invocation *call) {
     static const OpType type = {"post callers", callers_step, .clear = post_finding};
     Finding *finding = finding_new(call, &type);
-    ParseRequest request = {finding->target.path, .text = buf_str(&finding->target.text)};
-    parser_request(&finding->op, request, &finding->analysis, &finding->err);
+    source_parse(&finding->op, finding->target.path, buf_str(&finding->target.text),
+                 &finding->source);
     return reveal_chat(call);
 }

@@ -14,9 +14,8 @@
 static Array(Language) languages;
 
 const char *query_file_name(QueryKind kind) {
-    static const char *const names[] = {[QUERY_DEFINITIONS] = "definitions.scm",
-                                        [QUERY_CALLS] = "calls.scm",
-                                        [QUERY_LAYOUT] = "layout.scm"};
+    static const char *const names[] = {
+        [QUERY_SYMBOLS] = "symbols.scm", [QUERY_LAYOUT] = "layout.scm"};
     return names[kind];
 }
 
@@ -37,11 +36,18 @@ void language_add_compiled_in(void) {
 #undef LANGUAGE
 }
 
+/* Nearly every pattern is a star and an ending, and whole trees of files are asked about. */
+static bool claims(Str pattern, Str path) {
+    char last = pattern.len ? pattern.ptr[pattern.len - 1] : '\0';
+    if (char_is_word(last) && (path.len == 0 || path.ptr[path.len - 1] != last)) return false;
+    return glob_match_file(pattern, path);
+}
+
 static Language *language_matching(Str path, const Language *after) {
     EACH (language, &languages) {
         if (after && language <= after) continue;
         for (Str rest = language->files, pattern; str_take_line(&rest, &pattern);)
-            if (glob_match_file(str_trim(pattern), path)) return language;
+            if (claims(str_trim(pattern), path)) return language;
     }
     return NULL;
 }
@@ -60,7 +66,8 @@ Language *language_rival(const Language *language, const char *path) {
     return language_matching(str_of(path), language);
 }
 
-static bool load_grammar(Language *language, Error *err) {
+bool language_load(Language *language, Error *err) {
+    if (language->grammar) return true;
     if (!language->entry) {
         char *symbol = text_format("tree_sitter_%s", language->name);
         void *library = dlopen(language->library, RTLD_NOW | RTLD_LOCAL);
@@ -81,7 +88,7 @@ static bool load_grammar(Language *language, Error *err) {
 }
 
 bool language_prepare(Language *language, QueryKind kind, Error *err) {
-    if (!language->grammar && !load_grammar(language, err)) return false;
+    if (!language_load(language, err)) return false;
     Str source = language->sources[kind];
     if (language->queries[kind] || source.len == 0) return true;
     uint32_t offset;

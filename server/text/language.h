@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/str.h"
 
-typedef enum { QUERY_DEFINITIONS, QUERY_CALLS, QUERY_LAYOUT, QUERY_COUNT } QueryKind;
+typedef enum { QUERY_SYMBOLS, QUERY_LAYOUT, QUERY_COUNT } QueryKind;
 
 /* Its texts last as long as the program. */
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
     const TSLanguage *(*entry)(void);
     const char *library; /* Holds the entry point, if that is not compiled in. */
 
-    const TSLanguage *grammar; /* These two are set by language_prepare(). */
+    const TSLanguage *grammar; /* These two are set as they are needed. */
     TSQuery *queries[QUERY_COUNT];
 } Language;
 
@@ -31,6 +31,7 @@ Language *language_for_path(const char *path); /* The first added, or NULL. */
 /* The next language that claims the same file, as C++ does a `.h`; or NULL. */
 Language *language_rival(const Language *language, const char *path);
 
-/* Loads the grammar and compiles one query, unless that is done. The query stays NULL if the
- * language has none of that kind. This runs the grammar's code, so it is for the parser worker. */
+/* These run the grammar's code, so they are for the parser worker. The second compiles a query,
+ * which stays NULL if the language has none of that kind. */
+bool language_load(Language *language, Error *err);
 bool language_prepare(Language *language, QueryKind kind, Error *err);

@@ -1,18 +1,8 @@
 #include "text/syntax.h"
 
-#include <time.h>
-
-#include "base/utf8.h"
 #include "text/syntax_errors.h"
 
-enum { TIME_LIMIT_SECONDS = 3, NAME_BYTES = 120 };
-
-typedef struct {
-    Str kind;
-    TSNode node, name;
-} Definition;
-
-typedef Array(Definition) Definitions;
+enum { TIME_LIMIT_SECONDS = 3 };
 
 static bool past(const clock_t *deadline) {
     return clock() > *deadline;
@@ -26,6 +16,10 @@ static bool query_overdue(TSQueryCursorState *state) {
     return past(state->payload);
 }
 
+static bool overdue(Error *err) {
+    return fail(err, ERR_LIMIT, "parsing took more than %d seconds", TIME_LIMIT_SECONDS);
+}
+
 static const char *read_text(void *text, uint32_t offset, TSPoint point, uint32_t *len) {
     (void)point;
     Str rest = str_from(*(const Str *)text, offset);
@@ -33,130 +27,66 @@ static const char *read_text(void *text, uint32_t offset, TSPoint point, uint32_
     return rest.ptr;
 }
 
-static TSNode name_in_declarator(TSNode node) {
-    for (;;) {
-        TSNode inner = ts_node_child_by_field_name(node, "declarator", sizeof "declarator" - 1);
-        if (ts_node_is_null(inner) && str_ends(str_of(ts_node_type(node)), "declarator"))
-            inner = ts_node_named_child(node, 0);
-        if (ts_node_is_null(inner)) return node;
-        node = inner;
-    }
-}
-
-/* False for a pattern, in a query of the user's, that lacks a name or a kind. */
-static bool definition_of(const TSQuery *query, TSQueryMatch match, Definition *out) {
-    Definition definition = {0};
-    for (uint16_t i = 0; i < match.capture_count; i++) {
-        TSNode node = match.captures[i].node;
-        uint32_t len;
-        const char *label = ts_query_capture_name_for_id(query, match.captures[i].index, &len);
-        Str capture = {label, len};
-        if (str_is(capture, "name")) {
-            definition.name = node;
-        } else if (str_is(capture, "declarator")) {
-            definition.name = name_in_declarator(node);
-        } else {
-            definition.kind = capture;
-            definition.node = node;
-        }
-    }
-    *out = definition;
-    return !ts_node_is_null(definition.name) && !ts_node_is_null(definition.node);
-}
-
-/* Outer before inner; then by name; then any kind before the catch-all "variable". */
-static int by_position(const void *left, const void *right) {
-    const Definition *a = left, *b = right;
-    int order = COMPARE(ts_node_start_byte(a->node), ts_node_start_byte(b->node));
-    if (!order) order = COMPARE(ts_node_end_byte(b->node), ts_node_end_byte(a->node));
-    if (!order) order = COMPARE(ts_node_start_byte(a->name), ts_node_start_byte(b->name));
-    return order ? order : COMPARE(str_is(a->kind, "variable"), str_is(b->kind, "variable"));
-}
-
-static Definitions find_definitions(const TSQuery *query, TSNode root,
-                                    const TSQueryCursorOptions *options) {
-    Definitions found = {0};
-    TSQueryCursor *cursor = ts_query_cursor_new();
-    ts_query_cursor_exec_with_options(cursor, query, root, options);
-    Definition definition;
-    for (TSQueryMatch match; ts_query_cursor_next_match(cursor, &match);)
-        if (definition_of(query, match, &definition)) array_push(&found, definition);
-    ts_query_cursor_delete(cursor);
-    array_sort(&found, by_position);
-    return found;
-}
-
-static Json *name_of(TSNode node, Str text) {
-    return json_bytes(
-        utf8_prefix(str_slice(text, ts_node_start_byte(node), ts_node_end_byte(node)), NAME_BYTES));
-}
-
-static Json *describe_calls(const TSQuery *query, TSNode root, Str text,
-                            const TSQueryCursorOptions *options) {
-    Json *list = json_list();
-    TSQueryCursor *cursor = ts_query_cursor_new();
-    ts_query_cursor_exec_with_options(cursor, query, root, options);
-    uint32_t index;
-    for (TSQueryMatch match; ts_query_cursor_next_capture(cursor, &match, &index);) {
-        TSNode name = match.captures[index].node;
-        json_push(list, JSON({"name", name_of(name, text)},
-                             {"line", json_int(ts_node_start_point(name).row)}));
-    }
-    ts_query_cursor_delete(cursor);
-    return list;
-}
-
-static Json *describe_definitions(const Definitions *found, Str text) {
-    Json *list = json_list();
-    Definitions open = {0};
-    EACH (definition, found) {
-        while (open.len &&
-               ts_node_end_byte(array_last(&open)->node) <= ts_node_start_byte(definition->node))
-            open.len--;
-        if (open.len && ts_node_eq(array_last(&open)->name, definition->name)) continue;
-        if (open.len && ts_node_eq(array_last(&open)->node, definition->node)) open.len--;
-        TSPoint end = ts_node_end_point(definition->node);
-        json_push(list, JSON({"kind", json_bytes(definition->kind)},
-                             {"name", name_of(definition->name, text)},
-                             {"line", json_int(ts_node_start_point(definition->name).row)},
-                             {"start", json_int(ts_node_start_point(definition->node).row)},
-                             {"end", json_int(end.row + (end.column > 0))},
-                             {"depth", json_size(open.len)}));
-        array_push(&open, *definition);
-    }
-    array_clear(&open);
-    return list;
-}
-
-Json *syntax_analyse(Language *language, Str text, bool with_calls, Error *err) {
-    for (QueryKind kind = 0; kind < QUERY_COUNT; kind++)
-        if ((kind != QUERY_CALLS || with_calls) && !language_prepare(language, kind, err))
-            return NULL;
-    const TSQuery *definitions = language->queries[QUERY_DEFINITIONS],
-                  *layout = language->queries[QUERY_LAYOUT];
-    const TSQuery *calls = with_calls ? language->queries[QUERY_CALLS] : NULL;
-    clock_t deadline = clock() + (clock_t)TIME_LIMIT_SECONDS * CLOCKS_PER_SEC;
+/* A tree that the syntax already has is replaced only by one with fewer errors. */
+static bool parse(Syntax *syntax, Language *language, Error *err) {
+    if (!language_load(language, err)) return false;
     TSParser *parser = ts_parser_new();
     ts_parser_set_language(parser, language->grammar);
-    TSInput input = {.payload = &text, .read = read_text, .encoding = TSInputEncodingUTF8};
+    TSInput input = {.payload = &syntax->text, .read = read_text, .encoding = TSInputEncodingUTF8};
     TSTree *tree = ts_parser_parse_with_options(parser, NULL, input,
-                                                (TSParseOptions){&deadline, parse_overdue});
+                                                (TSParseOptions){&syntax->deadline, parse_overdue});
     ts_parser_delete(parser);
-
-    Json *result = NULL;
-    if (tree) {
-        TSNode root = ts_tree_root_node(tree);
-        TSQueryCursorOptions options = {&deadline, query_overdue};
-        Definitions found =
-            definitions ? find_definitions(definitions, root, &options) : (Definitions){0};
-        result = JSON({"definitions", describe_definitions(&found, text)},
-                      {"calls", calls ? describe_calls(calls, root, text, &options) : NULL},
-                      {"errors", syntax_errors(root, text, layout, &options)});
-        array_clear(&found);
+    if (!tree) return overdue(err);
+    if (syntax->tree && syntax_error_count(ts_tree_root_node(tree), syntax->text) >=
+                            syntax_error_count(syntax->root, syntax->text)) {
         ts_tree_delete(tree);
+        return true;
     }
-    if (result && !past(&deadline)) return result;
-    json_free(result);
-    error_set(err, ERR_FAILED, "parsing took more than %d seconds", TIME_LIMIT_SECONDS);
-    return NULL;
+    ts_tree_delete(syntax->tree);
+    syntax->tree = tree;
+    syntax->root = ts_tree_root_node(tree);
+    syntax->language = language;
+    return true;
+}
+
+static void start_clock(Syntax *syntax) {
+    syntax->deadline = clock() + (clock_t)TIME_LIMIT_SECONDS * CLOCKS_PER_SEC;
+}
+
+bool syntax_parse_as(Syntax *syntax, Language *language, Str text, Error *err) {
+    *syntax = (Syntax){.text = text, .options = {&syntax->deadline, query_overdue}};
+    start_clock(syntax);
+    return parse(syntax, language, err);
+}
+
+bool syntax_parse(Syntax *syntax, const char *path, Str text, Error *err) {
+    *syntax = (Syntax){0};
+    Language *language = language_for_path(path);
+    if (!language) return fail(err, ERR_FAILED, "there is no grammar for that file");
+    if (!syntax_parse_as(syntax, language, text, err)) return false;
+    while (ts_node_has_error(syntax->root) && (language = language_rival(language, path))) {
+        parse(syntax, language, &(Error){0});
+        start_clock(syntax);
+    }
+    return true;
+}
+
+void syntax_clear(Syntax *syntax) {
+    ts_tree_delete(syntax->tree);
+    syntax->tree = NULL;
+}
+
+Str syntax_text(const Syntax *syntax, TSNode node) {
+    return str_slice(syntax->text, ts_node_start_byte(node), ts_node_end_byte(node));
+}
+
+TSQueryCursor *syntax_query(const Syntax *syntax, QueryKind kind) {
+    TSQueryCursor *cursor = ts_query_cursor_new();
+    ts_query_cursor_exec_with_options(cursor, syntax->language->queries[kind], syntax->root,
+                                      &syntax->options);
+    return cursor;
+}
+
+bool syntax_in_time(const Syntax *syntax, Error *err) {
+    return !past(&syntax->deadline) || overdue(err);
 }

@@ -76,18 +76,29 @@ static void check_block(Errors *errors, TSNode block, bool top) {
     if (empty && !top) add(errors, block, "an indented block must follow");
 }
 
-Json *syntax_errors(TSNode root, Str text, const TSQuery *layout,
-                    const TSQueryCursorOptions *options) {
-    Errors errors = {text, .list = json_list()};
-    find_unparsed(&errors, root);
-    if (!layout) return errors.list;
-    TSQueryCursor *cursor = ts_query_cursor_new();
-    ts_query_cursor_exec_with_options(cursor, layout, root, options);
+static void check_layout(Errors *errors, const Syntax *syntax) {
+    TSQueryCursor *cursor = syntax_query(syntax, QUERY_LAYOUT);
     for (TSQueryMatch match; ts_query_cursor_next_match(cursor, &match);) {
         if (match.capture_count == 0) continue;
         TSNode block = match.captures[0].node;
-        if (!ts_node_has_error(block)) check_block(&errors, block, ts_node_eq(block, root));
+        if (!ts_node_has_error(block)) check_block(errors, block, ts_node_eq(block, syntax->root));
     }
     ts_query_cursor_delete(cursor);
-    return errors.list;
+}
+
+Json *syntax_errors(const Syntax *syntax, Error *err) {
+    if (!language_prepare(syntax->language, QUERY_LAYOUT, err)) return NULL;
+    Errors errors = {syntax->text, .list = json_list()};
+    find_unparsed(&errors, syntax->root);
+    if (syntax->language->queries[QUERY_LAYOUT]) check_layout(&errors, syntax);
+    if (syntax_in_time(syntax, err)) return errors.list;
+    json_free(errors.list);
+    return NULL;
+}
+
+size_t syntax_error_count(TSNode root, Str text) {
+    Errors errors = {text, .list = json_list()};
+    find_unparsed(&errors, root);
+    json_free(errors.list);
+    return errors.count;
 }

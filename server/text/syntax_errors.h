@@ -1,10 +1,10 @@
-/* syntax_errors.h: what is wrong in a tree, as the "errors" of text/syntax.h. */
+/* syntax_errors.h: what is wrong in a tree. */
 #pragma once
 
-#include <tree_sitter/api.h>
-
 #include "base/json.h"
+#include "text/syntax.h"
 
-/* `layout` may be NULL. It marks the blocks whose indentation matters. */
-Json *syntax_errors(TSNode root, Str text, const TSQuery *layout,
-                    const TSQueryCursorOptions *options);
+/* Returns [{"line", "message", "source"}], with lines from 0. */
+Json *syntax_errors(const Syntax *syntax, Error *err);
+
+size_t syntax_error_count(TSNode root, Str text); /* Indentation aside. */

@@ -3,5 +3,13 @@
 
 #include "tools/tool.h"
 
-/* Takes `arguments`. `out` and `err` outlive the wait. */
-void lookup_run(Op *parent, Draft draft, const Tool *tool, Json *arguments, Buf *out, Error *err);
+/* Zeroed is ready. */
+typedef struct {
+    Buf text;
+    Json *data; /* Set it to an empty object to get the result in that form too. */
+    Error err;
+} LookupResult;
+
+/* Takes `arguments`. `result` outlives the wait. */
+void lookup_run(Op *parent, Draft draft, const char *name, Json *arguments, LookupResult *result);
+void lookup_result_clear(LookupResult *result);

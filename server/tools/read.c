@@ -1,6 +1,5 @@
 #include "context/excerpt.h"
 #include "index/outline.h"
-#include "index/parser.h"
 #include "io/job.h"
 #include "text/encoding.h"
 #include "tools/missing.h"
@@ -16,7 +15,7 @@ typedef struct {
     Encoding encoding;
     Buf text;
     Lines lines;
-    Json *analysis;
+    Source source; /* If it is to be outlined. */
 } Read;
 
 static void list_folder(Read *read) {
@@ -71,14 +70,13 @@ static bool wants_outline(const Read *read) {
 
 static bool show_outline(Read *read) {
     Buf *out = &read->tool.use->text, outline = {0};
-    bool found = outline_add(&outline, read->analysis, &read->lines, OUTLINE_BYTES);
+    bool found = outline_add(&outline, &read->source, OUTLINE_BYTES);
     if (found) {
         buf_addf(
             out,
             "[%zu lines: here are its start and its outline. Read a range with start and end]\n",
             read->lines.count);
-        size_t first =
-            json_get_size(json_item(json_get(read->analysis, "definitions"), 0), "start");
+        size_t first = read->source.symbols.definitions.items[0].lines.start;
         lines_add_numbered(out, &read->lines, (Span){0, MIN(first, HEAD_LINES)}, 200);
         buf_add_text(out, "[outline]\n");
         buf_add(out, buf_str(&outline));
@@ -114,8 +112,7 @@ static Step read_step(Op *op) {
         if (draft_overlay(use->draft, &read->view, &use->err)) job_run(op, load);
         return OP_WAIT;
     case READ_PARSE:
-        if (wants_outline(read))
-            parser_analyse(op, use->path, buf_str(&read->text), &read->analysis);
+        if (wants_outline(read)) source_parse(op, use->path, buf_str(&read->text), &read->source);
         return OP_WAIT;
     case READ_SHOW:
         show(read);
@@ -126,7 +123,7 @@ static Step read_step(Op *op) {
 
 static void read_clear(Op *op) {
     Read *read = (Read *)op;
-    json_free(read->analysis);
+    source_clear(&read->source);
     lines_clear(&read->lines);
     buf_clear(&read->text);
     file_clear(&read->file);

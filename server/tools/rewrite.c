@@ -2,8 +2,7 @@
 
 #include <strings.h>
 
-#include "index/outline.h"
-#include "index/parser.h"
+#include "tools/aftermath.h"
 
 static bool check_path(const char *path, Error *err) {
     if (path[0] == '/')
@@ -37,32 +36,15 @@ static bool store(Rewrite *rewrite, bool (*make)(Rewrite *rewrite)) {
     return ok;
 }
 
-static void report_syntax(Rewrite *rewrite) {
-    ToolUse *use = rewrite->tool.use;
-    Buf errors = {0};
-    size_t count = rewrite->old_syntax
-                       ? outline_add_new_errors(&errors, rewrite->old_syntax, rewrite->new_syntax)
-                       : 0;
-    if (count)
-        buf_addf(&use->text, "It adds %zu syntax error%s:\n%s", count, plural(count),
-                 buf_text(&errors));
-    use->warned = count > 0;
-    buf_clear(&errors);
-}
-
 /* Once the text is stored the call has succeeded, and a cancellation only skips the check. */
 Step rewrite_step(Rewrite *rewrite, bool (*make)(Rewrite *rewrite)) {
     Op *op = &rewrite->tool.op;
     ToolUse *use = rewrite->tool.use;
-    if (rewrite->stored) {
-        report_syntax(rewrite);
-        return OP_DONE;
-    }
+    if (rewrite->stored) return OP_DONE;
     rewrite->stored = op_check(op, &use->err) && store(rewrite, make);
     use->failed = !rewrite->stored;
     if (use->failed) return OP_DONE;
-    parser_analyse(op, use->path, buf_str(&rewrite->before), &rewrite->old_syntax);
-    parser_analyse(op, use->path, buf_str(&rewrite->after), &rewrite->new_syntax);
+    aftermath_report(op, use, use->path, buf_str(&rewrite->before), buf_str(&rewrite->after));
     return OP_WAIT;
 }
 
@@ -71,6 +53,4 @@ void rewrite_clear(Op *op) {
     file_clear(&rewrite->file);
     buf_clear(&rewrite->before);
     buf_clear(&rewrite->after);
-    json_free(rewrite->old_syntax);
-    json_free(rewrite->new_syntax);
 }

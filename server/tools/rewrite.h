@@ -1,5 +1,5 @@
 /* rewrite.h: what `edit` and `write` share: decode the file, let the tool make its new text, store
- * that in the same encoding, and report the syntax errors that it adds. */
+ * that in the same encoding, and report the aftermath. */
 #pragma once
 
 #include "text/encoding.h"
@@ -10,7 +10,6 @@ typedef struct {
     bool stored;
     File file; /* Absent if it is to be created. */
     Buf before, after;
-    Json *old_syntax, *new_syntax;
 } Rewrite;
 
 /* `make` sets `after` and says what it did, or fails. */

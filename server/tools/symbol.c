@@ -1,24 +1,20 @@
 /* A scan finds the files that hold the name, and only those are parsed. */
 #include "index/symbol.h"
-#include "index/parser.h"
 #include "index/scan.h"
 #include "io/job.h"
-#include "text/encoding.h"
-#include "text/language.h"
 #include "tools/files.h"
 
-enum { MAX_FILES = 1000 };
+enum { MAX_FILES = 1000, BATCH = 32 };
 
 typedef struct {
     ToolOp tool;
-    enum { SYMBOL_START, SYMBOL_LOAD, SYMBOL_PARSE, SYMBOL_GATHER } state;
+    enum { SYMBOL_START, SYMBOL_LOAD, SYMBOL_GATHER } state;
     SymbolReport report;
     Overlay view;
     Texts paths;
     ScanResult holders;
     size_t next, unparsed;
-    Buf text;
-    Json *analysis;
+    Sources batch;
     Error parse_error;
 } Symbol;
 
@@ -29,27 +25,18 @@ static void find_holders(Op *op) {
     scan_files(&symbol->view, &symbol->paths, query, op, &symbol->holders, &symbol->tool.use->err);
 }
 
-static const char *current_path(const Symbol *symbol) {
-    return symbol->holders.files.items[symbol->next].path;
-}
-
-static void load(Op *op) {
-    Symbol *symbol = (Symbol *)op;
-    File file;
-    overlay_read(&symbol->view, current_path(symbol), &file, &(Error){0});
-    symbol->text = encoding_decode_any(buf_str(&file.bytes));
-    file_clear(&file);
+static void load_batch(Symbol *symbol) {
+    while (symbol->batch.len < BATCH && symbol->next < MIN(symbol->holders.files.len, MAX_FILES))
+        sources_add(&symbol->batch, symbol->holders.files.items[symbol->next++].path);
+    sources_load(&symbol->tool.op, symbol->tool.use->draft.project, &symbol->view, &symbol->batch);
 }
 
 static void gather(Symbol *symbol) {
-    Lines lines = lines_of(buf_str(&symbol->text));
-    symbol_report_add(&symbol->report, current_path(symbol), &lines, symbol->analysis);
-    symbol->unparsed += !symbol->analysis && language_for_path(current_path(symbol));
-    lines_clear(&lines);
-    buf_clear(&symbol->text);
-    json_free(symbol->analysis);
-    symbol->analysis = NULL;
-    symbol->next++;
+    EACH (source, &symbol->batch) {
+        symbol_report_add(&symbol->report, source);
+        if (source->problem) symbol->unparsed += !source_check(source, &symbol->parse_error);
+    }
+    sources_clear(&symbol->batch);
 }
 
 /* An empty answer may only mean that the name is defined in a way that no query knows. */
@@ -85,15 +72,8 @@ static Step symbol_step(Op *op) {
             conclude(symbol);
             return OP_DONE;
         }
-        job_run(op, load);
+        load_batch(symbol);
         return OP_WAIT;
-    case SYMBOL_PARSE: {
-        ParseRequest request = {current_path(symbol), buf_str(&symbol->text),
-                                symbol_needs_calls(&symbol->report)};
-        if (language_for_path(request.path))
-            parser_request(op, request, &symbol->analysis, &symbol->parse_error);
-        return OP_WAIT;
-    }
     case SYMBOL_GATHER:
         gather(symbol);
         symbol->state = SYMBOL_LOAD;
@@ -104,8 +84,7 @@ static Step symbol_step(Op *op) {
 
 static void symbol_clear(Op *op) {
     Symbol *symbol = (Symbol *)op;
-    json_free(symbol->analysis);
-    buf_clear(&symbol->text);
+    sources_clear(&symbol->batch);
     buf_clear(&symbol->report.text);
     scan_result_clear(&symbol->holders);
     texts_clear(&symbol->paths);

@@ -4,8 +4,18 @@
 
 #include "context/prompts.h"
 
-static const Tool *const tools[] = {&tool_read, &tool_search, &tool_symbol,
-                                    &tool_edit, &tool_write,  &tool_shell};
+#define TOOL(name, set) extern const Tool tool_##name;
+#include "tools/tool.def"
+#undef TOOL
+
+static const struct {
+    const Tool *tool;
+    ToolSet set;
+} tools[] = {
+#define TOOL(name, set) {&tool_##name, set},
+#include "tools/tool.def"
+#undef TOOL
+};
 
 static const struct {
     const char *schema, *described;
@@ -15,15 +25,40 @@ static const struct {
     [PARAM_INTEGER] = {"integer", "a whole number, 0 or more", JSON_NUMBER},
     [PARAM_NUMBER] = {"number", "a number, 0 or more", JSON_NUMBER},
     [PARAM_BOOL] = {"boolean", "true or false", JSON_BOOL},
+    [PARAM_OBJECT] = {"object", "an object", JSON_OBJECT},
 };
+
+static Buf names_in(ToolSet set) {
+    Buf names = {0};
+    for (size_t i = 0; i < COUNT(tools); i++)
+        if (tools[i].set == set)
+            buf_addf(&names, "%s%s", names.len ? ", " : "", tools[i].tool->name);
+    return names;
+}
 
 const Tool *tool_named(const char *name, Error *err) {
     for (size_t i = 0; i < COUNT(tools); i++)
-        if (text_eq(name, tools[i]->name)) return tools[i];
-    error_set(err, ERR_FAILED, "there is no tool `%.100s`; the tools are", name);
-    for (size_t i = 0; i < COUNT(tools); i++)
-        error_set(err, ERR_FAILED, "%s%s %s", err->text, i ? "," : "", tools[i]->name);
+        if (text_eq(name, tools[i].tool->name)) return tools[i].tool;
+    Buf fixed = names_in(TOOLS_FIXED), further = names_in(TOOLS_ON_DEMAND);
+    error_set(err, ERR_FAILED, "there is no tool `%.100s`; the tools are %s, and through call: %s",
+              name, buf_text(&fixed), buf_text(&further));
+    buf_clear(&fixed);
+    buf_clear(&further);
     return NULL;
+}
+
+const Tool *tool_for_call(const char *name, Json **arguments, Error *err) {
+    const Tool *tool = tool_named(name, err);
+    while (tool == &tool_call) {
+        if (!json_get(*arguments, "arguments")) json_set(*arguments, "arguments", json_object());
+        if (!tool_check_arguments(tool, *arguments, err)) return NULL;
+        tool = tool_named(json_get_text(*arguments, "name"), err);
+        if (!tool) return NULL;
+        Json *inner = json_copy(json_get(*arguments, "arguments"));
+        json_free(*arguments);
+        *arguments = inner;
+    }
+    return tool;
 }
 
 /* The first line describes the tool, and each line "NAME: text" a parameter. */
@@ -33,10 +68,10 @@ static Json *help_for(Str words, const char *name) {
     return NULL;
 }
 
-static Json *schema_of(const Tool *tool) {
-    Buf words = {0};
+Json *tool_schema(const Tool *tool) {
+    Buf words = {0}, further = names_in(TOOLS_ON_DEMAND);
     char *file = text_format("tools/%s", tool->name);
-    prompt_add(&words, file, NULL);
+    PROMPT_ADD(&words, file, {"names", buf_str(&further)});
     Json *properties = json_object(), *required = json_list();
     for (const Param *param = tool->params; param->name; param++) {
         json_set(properties, param->name,
@@ -49,13 +84,15 @@ static Json *schema_of(const Tool *tool) {
                         {"parameters", JSON({"type", json_str("object")},
                                             {"properties", properties}, {"required", required})});
     buf_clear(&words);
+    buf_clear(&further);
     free(file);
     return schema;
 }
 
-Json *tool_schemas(void) {
+Json *tool_schemas(ToolSet set) {
     Json *schemas = json_list();
-    for (size_t i = 0; i < COUNT(tools); i++) json_push(schemas, schema_of(tools[i]));
+    for (size_t i = 0; i < COUNT(tools); i++)
+        if (tools[i].set == set) json_push(schemas, tool_schema(tools[i].tool));
     return schemas;
 }
 

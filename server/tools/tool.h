@@ -11,7 +11,7 @@ typedef enum {
     EFFECT_COMMAND, /* Runs alone, and is judged by its `command`. */
 } Effect;
 
-typedef enum { PARAM_STRING, PARAM_INTEGER, PARAM_NUMBER, PARAM_BOOL } ParamType;
+typedef enum { PARAM_STRING, PARAM_INTEGER, PARAM_NUMBER, PARAM_BOOL, PARAM_OBJECT } ParamType;
 
 typedef struct {
     const char *name;
@@ -29,6 +29,7 @@ typedef struct {
 
     Buf text; /* The result, to which a message in `err` is added. */
     Error err;
+    Json *data;  /* An object if a program wants the result too, which the tool fills; or NULL. */
     bool failed; /* For a failure that `text` explains. */
     bool warned; /* It worked, but the model should see the result before the turn ends. */
 } ToolUse;
@@ -47,10 +48,15 @@ typedef struct {
     size_t size;
 } Tool;
 
-extern const Tool tool_read, tool_search, tool_symbol, tool_edit, tool_write, tool_shell;
-
 const Tool *tool_named(const char *name, Error *err);
-Json *tool_schemas(void);
+
+/* The same, but `call` gives the tool that it names, whose arguments then replace its own. */
+const Tool *tool_for_call(const char *name, Json **arguments, Error *err);
+
+/* The fixed tools are in every prompt. The model asks `tools` about the others. */
+typedef enum { TOOLS_FIXED, TOOLS_ON_DEMAND } ToolSet;
+Json *tool_schemas(ToolSet set);
+Json *tool_schema(const Tool *tool);
 
 /* Also turns "10" and "true" into what was meant, since small models often quote them. */
 bool tool_check_arguments(const Tool *tool, Json *arguments, Error *err);

@@ -1,6 +1,7 @@
 #include "workspace/overlay.h"
 
 #include "io/path.h"
+#include "text/encoding.h"
 #include "workspace/walk.h"
 
 static int by_path(const void *a, const void *b) {
@@ -56,6 +57,22 @@ bool overlay_read(const Overlay *overlay, const char *path, File *file, Error *e
     const File *own = overlay_find(overlay, path);
     if (own) *file = file_copy(own);
     return own || disk_read(overlay->root, path, file, err);
+}
+
+bool overlay_read_text(const Overlay *overlay, const char *path, Buf *text, Error *err) {
+    *text = (Buf){0};
+    File file;
+    if (!overlay_read(overlay, path, &file, err)) return false;
+    if (!file.mode) return fail(err, ERR_FAILED, "%s does not exist", path);
+    Str bytes = buf_str(&file.bytes);
+    Encoding encoding = S_ISREG(file.mode) ? encoding_detect(bytes) : ENCODING_BINARY;
+    if (encoding == ENCODING_UTF8) {
+        *text = file.bytes;
+        return true;
+    }
+    if (encoding != ENCODING_BINARY) *text = encoding_decode(encoding, bytes);
+    file_clear(&file);
+    return true;
 }
 
 static bool is_under(const char *folder, const OverlayEntry *entry) {

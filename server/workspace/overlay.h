@@ -20,6 +20,9 @@ void overlay_clear(Overlay *overlay);
 
 const File *overlay_find(const Overlay *overlay, const char *path); /* NULL: ask the disk. */
 bool overlay_read(const Overlay *overlay, const char *path, File *file, Error *err);
+
+/* Decoded to UTF-8, and empty for a link or a binary file. Fails if there is no such file. */
+bool overlay_read_text(const Overlay *overlay, const char *path, Buf *text, Error *err);
 bool overlay_is_folder(const Overlay *overlay, const char *path);
 
 /* The files under `folder` that are not ignored, sorted. Slow: for a job. */

@@ -377,10 +377,9 @@ test "a total" {}
 }
 
 
-def analyse(project, path, text):
-    params = {"path": path, "text": text, "calls": True}
-    request = json.dumps({"id": 1, "method": "analyse", "params": params})
-    return json.loads(project.cli("parser-worker", input=request + "\n").stdout)["result"]
+def ask_parser(project, method, path, text):
+    request = json.dumps({"id": 1, "method": method, "params": {"path": path, "text": text}})
+    return json.loads(project.cli("parser-worker", input=request + "\n").stdout)["result"]["answer"]
 
 
 def test_every_grammar_has_a_sample():
@@ -392,14 +391,17 @@ def test_every_grammar_has_a_sample():
 def test_definitions_and_calls(project, language, ending):
     sample = SAMPLES[language]
 
-    result = analyse(project, sample.path, sample.source.replace("\n", ending))
+    text = sample.source.replace("\n", ending)
+    rows = [row.split() for row in ask_parser(project, "symbols", sample.path, text).splitlines()]
+    named = [(row, text.encode()[int(row[2]) :][: int(row[3])].decode()) for row in rows]
 
-    assert result["errors"] == []
+    assert ask_parser(project, "errors", sample.path, text) == []
     assert [
-        f"{' ' * found['depth']}{found['start'] + 1}-{found['end']} {found['kind']} {found['name']}"
-        for found in result["definitions"]
+        f"{' ' * int(row[-1])}{int(row[4]) + 1}-{row[5]} {row[0]} {name}"
+        for row, name in named
+        if row[4:]
     ] == sample.definitions
-    assert [found["name"] for found in result["calls"]] == sample.calls.split()
+    assert [name for row, name in named if row[0] == "call"] == sample.calls.split()
 
 
 @pytest.mark.parametrize("language", SAMPLES)

@@ -183,8 +183,10 @@ def children(process_id):
 
 def test_a_killed_parser_is_started_again_and_none_outlives_the_turn(project, model, editor):
     def kill_the_parser_then_break_the_file(_):
-        (worker,) = children(editor.process.pid)
-        os.kill(int(worker), signal.SIGKILL)
+        workers = children(editor.process.pid)
+        assert workers
+        for worker in workers:
+            os.kill(int(worker), signal.SIGKILL)
         return call("edit", path="a.py", old_string="2", new_string="(3")
 
     project.write("a.py", "x = 1\n")

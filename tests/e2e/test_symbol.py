@@ -138,7 +138,7 @@ def own_language(project):
     """The C grammar under another name, built as a user would build theirs."""
     folder = project.config.parent / "grammars/pike"
     project.write(folder / "files.txt", "*.pike\r\n")
-    shutil.copy(REPOSITORY / "grammars/c/definitions.scm", folder)
+    shutil.copy(REPOSITORY / "grammars/c/symbols.scm", folder)
     source = REPOSITORY / "build/vendor/c/src"
     flags = ["-shared", "-fPIC", "-Dtree_sitter_c=tree_sitter_pike", f"-I{source}"]
     project.execute([require("cc"), *flags, source / "parser.c", "-o", folder / "parser.so"])
@@ -149,12 +149,12 @@ def own_language(project):
 def test_a_user_adds_a_language_and_is_told_of_mistakes(project, own_language):
     assert project.cli("outline", "a.pike").stdout == "1-1 int one(void) { return 1; }\n"
 
-    project.write(own_language / "definitions.scm", "(function_definition) @nameless\n")
-    assert project.cli("outline", "a.pike").stdout == ""
+    project.write(own_language / "symbols.scm", "(function_definition) @nameless\n")
+    assert project.cli("outline", "a.pike").stdout == "[no definitions]\n"
 
-    project.write(own_language / "definitions.scm", "; wrong\n(lambda) @function\n")
+    project.write(own_language / "symbols.scm", "; wrong\n(lambda) @function\n")
     assert (
-        "pike/definitions.scm:2 does not fit"
+        "pike/symbols.scm:2 does not fit"
         in project.cli("outline", "a.pike", exit_code=1).stderr
     )
 

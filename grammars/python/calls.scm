@@ -1,2 +1,0 @@
-(call function: [(identifier) @call (attribute attribute: (_) @call)])
-(decorator [(identifier) @call (attribute attribute: (_) @call)])

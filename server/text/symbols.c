@@ -1,0 +1,107 @@
+#include "text/symbols.h"
+
+#include <stdio.h>
+
+#define CALL "call"
+#define IMPORT "import"
+
+void symbols_clear(Symbols *symbols) {
+    array_clear(&symbols->definitions);
+    array_clear(&symbols->calls);
+    array_clear(&symbols->imports);
+}
+
+const Definition *symbols_enclosing(const Symbols *symbols, Span lines) {
+    const Definition *found = NULL;
+    EACH (definition, &symbols->definitions) {
+        Span own = definition->lines;
+        if (own.start > lines.start) break;
+        bool in_signature = found && found->line == own.start && span_len(own) == 1;
+        if (lines.end <= own.end && !in_signature) found = definition;
+    }
+    return found;
+}
+
+const Definition *symbols_parent(const Symbols *symbols, const Definition *definition) {
+    for (const Definition *other = definition;
+         definition->depth && other > symbols->definitions.items;)
+        if ((--other)->depth < definition->depth) return other;
+    return NULL;
+}
+
+/* A variable that holds functions is no part of their names. */
+void symbols_add_name(Buf *out, const Symbols *symbols, const Definition *definition) {
+    size_t start = out->len;
+    buf_add(out, definition->name);
+    while ((definition = symbols_parent(symbols, definition))) {
+        if (text_eq(definition->kind, "variable")) continue;
+        buf_splice(out, (Span){start, start}, STR("."));
+        buf_splice(out, (Span){start, start}, definition->name);
+    }
+}
+
+static void print_name(Buf *table, const char *kind, Mention mention, Str text) {
+    buf_addf(table, "%s %zu %zu %zu", kind, mention.line, (size_t)(mention.name.ptr - text.ptr),
+             mention.name.len);
+}
+
+static void print_mentions(Buf *table, const char *kind, const Mentions *mentions, Str text) {
+    EACH (mention, mentions) {
+        print_name(table, kind, *mention, text);
+        buf_add_char(table, '\n');
+    }
+}
+
+void symbols_print(Buf *table, const Symbols *symbols, Str text) {
+    EACH (it, &symbols->definitions) {
+        print_name(table, it->kind, (Mention){it->name, it->line}, text);
+        buf_addf(table, " %zu %zu %zu %zu %zu %zu %zu\n", it->lines.start, it->lines.end,
+                 it->bytes.start, it->bytes.end, it->doc.start, it->doc.end, it->depth);
+    }
+    print_mentions(table, CALL, &symbols->calls, text);
+    print_mentions(table, IMPORT, &symbols->imports, text);
+}
+
+static bool take(Str *row, size_t *number) {
+    if (!str_take_number(row, number)) return false;
+    *row = str_from(*row, 1);
+    return true;
+}
+
+static bool take_span(Str *row, Span *span, size_t limit) {
+    if (!take(row, &span->start) || !take(row, &span->end)) return false;
+    span->end = MIN(span->end, limit);
+    span->start = MIN(span->start, span->end);
+    return true;
+}
+
+static bool read_row(Symbols *symbols, Str row, Str text) {
+    Str kind;
+    size_t line, at, len;
+    if (!str_take_until(&row, ' ', &kind) || !take(&row, &line) || !take(&row, &at) ||
+        !take(&row, &len))
+        return false;
+    Str name = str_slice(str_from(text, at), 0, len);
+    if (row.len == 0) {
+        Mentions *mentions = str_is(kind, CALL) ? &symbols->calls : &symbols->imports;
+        array_push(mentions, (Mention){name, line});
+        return true;
+    }
+    Definition definition = {.name = name, .line = line};
+    snprintf(definition.kind, sizeof definition.kind, "%.*s", STR_ARG(kind));
+    bool ok = take_span(&row, &definition.lines, SIZE_MAX) &&
+              take_span(&row, &definition.bytes, text.len) &&
+              take_span(&row, &definition.doc, text.len) && take(&row, &definition.depth);
+    if (ok) array_push(&symbols->definitions, definition);
+    return ok;
+}
+
+bool symbols_read(Symbols *symbols, Str table, Str text) {
+    *symbols = (Symbols){0};
+    for (Str row; str_take_until(&table, '\n', &row);) {
+        if (read_row(symbols, row, text)) continue;
+        symbols_clear(symbols);
+        return false;
+    }
+    return true;
+}

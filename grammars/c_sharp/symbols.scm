@@ -30,3 +30,8 @@
     (generic_name (identifier) @call)
     (qualified_name name: [(identifier) @call (generic_name (identifier) @call)])
   ])
+
+(using_directive !name [(identifier) (qualified_name) (generic_name) (alias_qualified_name)] @import)
+(using_directive "=" [(identifier) (qualified_name) (generic_name) (alias_qualified_name)] @import)
+
+(comment) @comment

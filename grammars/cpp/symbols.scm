@@ -106,3 +106,7 @@
     (qualified_identifier name: [(type_identifier) @call (template_type name: (_) @call)])
   ]
   declarator: (init_declarator value: (argument_list)))
+
+(preproc_include path: (_) @import)
+
+(comment) @comment

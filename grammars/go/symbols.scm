@@ -1,5 +1,14 @@
 (function_declaration name: (_) @name) @function
-(method_declaration name: (_) @name) @method
+(method_declaration
+  receiver: (parameter_list
+    (parameter_declaration
+      type: [
+        (type_identifier) @owner
+        (generic_type type: (_) @owner)
+        (pointer_type [(type_identifier) @owner (generic_type type: (_) @owner)])
+        (parenthesized_type)
+      ]))
+  name: (_) @name) @method
 (method_elem name: (_) @name) @method
 (type_spec name: (_) @name) @type
 (type_alias name: (_) @name) @type
@@ -19,3 +28,7 @@
     (qualified_type name: (_) @call)
     (generic_type type: [(type_identifier) @call (qualified_type name: (_) @call)])
   ])
+
+(import_spec path: (_) @import)
+
+(comment) @comment

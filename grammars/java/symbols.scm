@@ -21,3 +21,7 @@
     (scoped_type_identifier (type_identifier) @call .)
     (generic_type [(type_identifier) @call (scoped_type_identifier (type_identifier) @call .)])
   ])
+
+(import_declaration [(identifier) (scoped_identifier)] @import)
+
+[(line_comment) (block_comment)] @comment

@@ -17,3 +17,7 @@
 (delegation_specifier
   (constructor_invocation
     [(user_type (identifier) @call .) (user_type (identifier) @call . (type_arguments) .)]))
+
+(import . [(identifier) (qualified_identifier)] @import)
+
+[(line_comment) (block_comment)] @comment

@@ -1,12 +1,13 @@
-(function_declaration name: [(identifier) @name (dot_index_expression field: (_) @name)]) @function
-(function_declaration name: (method_index_expression method: (_) @name)) @method
+(function_declaration
+  name: [(identifier) @name (dot_index_expression table: (_) @owner field: (_) @name)]) @function
+(function_declaration name: (method_index_expression table: (_) @owner method: (_) @name)) @method
 (assignment_statement
   (variable_list
     .
     name: [
       (identifier) @name
-      (dot_index_expression field: (_) @name)
-      (bracket_index_expression field: (string content: (_) @name))
+      (dot_index_expression table: (_) @owner field: (_) @name)
+      (bracket_index_expression table: (_) @owner field: (string content: (_) @name))
     ])
   (expression_list . value: (function_definition))) @function
 (field
@@ -21,3 +22,10 @@
     (dot_index_expression field: (_) @call)
     (method_index_expression method: (_) @call)
   ])
+
+(function_call
+  name: (identifier) @_function
+  arguments: (arguments . (string content: (_) @import))
+  (#any-of? @_function "require" "dofile"))
+
+(comment) @comment

@@ -16,3 +16,22 @@
 (nullsafe_member_call_expression name: (name) @call)
 (scoped_call_expression name: (name) @call)
 (object_creation_expression [(name) @call (qualified_name (name) @call) (relative_name (name) @call)])
+
+(namespace_use_declaration
+  [(namespace_name) @import (namespace_use_clause . [(name) (qualified_name)] @import)])
+; Of `__DIR__ . '/a.php'`, the last part.
+(_
+  ["require" "require_once" "include" "include_once"]
+  [
+    (string) @import
+    (encapsed_string) @import
+    (binary_expression right: [(string) (encapsed_string)] @import)
+    (parenthesized_expression
+      [
+        (string) @import
+        (encapsed_string) @import
+        (binary_expression right: [(string) (encapsed_string)] @import)
+      ])
+  ])
+
+(comment) @comment

@@ -7,3 +7,10 @@
 
 (call function: [(identifier) @call (attribute attribute: (_) @call)])
 (decorator [(identifier) @call (attribute attribute: (_) @call)])
+
+(import_statement name: [(dotted_name) @import (aliased_import name: (_) @import)])
+(import_from_statement module_name: (_) @import)
+
+(comment) @comment
+(function_definition body: (block . (expression_statement . (string) @doc .)))
+(class_definition body: (block . (expression_statement . (string) @doc .)))

@@ -16,3 +16,10 @@
 (unless_modifier body: (identifier) @call)
 ; `Line.new` calls Line, as a constructor does elsewhere. A query cannot tell `new` from `parse`.
 (call receiver: [(constant) @call (scope_resolution name: (_) @call)])
+
+(call
+  method: (identifier) @_method
+  arguments: (argument_list (string) @import)
+  (#any-of? @_method "require" "require_relative" "autoload"))
+
+(comment) @comment

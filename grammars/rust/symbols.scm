@@ -52,3 +52,18 @@
   ])
 ; The arguments of macros and attributes are only tokens. There, a name before `(` is taken for a call.
 (token_tree (identifier) @call . (token_tree . "("))
+
+(use_declaration
+  argument: [
+    (identifier) @import
+    (scoped_identifier) @import
+    (use_as_clause path: (_) @import)
+    (scoped_use_list path: (_) @import)
+    (use_wildcard (_) @import)
+  ])
+(extern_crate_declaration name: (_) @import)
+(mod_item name: (_) @import !body)
+
+; `//!` speaks of what is around it, not of what follows.
+[(line_comment !inner) (block_comment !inner)] @comment
+(attribute_item) @attribute

@@ -22,3 +22,10 @@
   ])
 (builtin_function (builtin_identifier) @call)
 (struct_initializer . [(identifier) @call (field_expression member: (_) @call)])
+
+(builtin_function
+  (builtin_identifier) @_function
+  (arguments . (string) @import)
+  (#any-of? @_function "@import" "@cInclude"))
+
+(comment) @comment

@@ -20,7 +20,7 @@ void languages_find(void) {
         Language language = {*name, read_for_good(folder, "files.txt"),
                              .library = path_join(folder, "parser.so")};
         for (QueryKind kind = 0; kind < QUERY_COUNT; kind++)
-            language.sources[kind] = read_for_good(folder, query_file_name(kind));
+            language.written[kind] = read_for_good(folder, query_file_name(kind));
         language_add(language);
         free(folder);
     }

@@ -19,14 +19,42 @@ const char *query_file_name(QueryKind kind) {
     return names[kind];
 }
 
+/* The names after `; inherits:` on the first line. */
+static Str parents_of(Str source) {
+    Str line = str_first_line(source);
+    return str_skip(&line, "; inherits:") ? line : (Str){0};
+}
+
+static Str built_in_query(Str language, QueryKind kind) {
+    return resource_get("grammars/%.*s/%s", STR_ARG(str_trim(language)), query_file_name(kind));
+}
+
+/* The file's own patterns come first, so that a mistake in them has the right line number. */
+static Str with_inherited(Str source, QueryKind kind) {
+    if (parents_of(source).len == 0) return source;
+    Buf whole = {0};
+    Array(Str) parts = {0};
+    array_push(&parts, source);
+    for (size_t i = 0; i < parts.len; i++) {
+        buf_add(&whole, parts.items[i]);
+        buf_end_line(&whole);
+        for (Str rest = parents_of(parts.items[i]), parent; str_take_until(&rest, ',', &parent);)
+            array_push(&parts, built_in_query(parent, kind));
+    }
+    array_clear(&parts);
+    return buf_str(&whole);
+}
+
 void language_add(Language language) {
+    for (QueryKind kind = 0; kind < QUERY_COUNT; kind++)
+        language.sources[kind] = with_inherited(language.written[kind], kind);
     array_push(&languages, language);
 }
 
 static void add_compiled_in(const char *name, const TSLanguage *(*entry)(void)) {
     Language language = {name, resource_get("grammars/%s/files.txt", name), .entry = entry};
     for (QueryKind kind = 0; kind < QUERY_COUNT; kind++)
-        language.sources[kind] = resource_get("grammars/%s/%s", name, query_file_name(kind));
+        language.written[kind] = built_in_query(str_of(name), kind);
     language_add(language);
 }
 
@@ -91,6 +119,10 @@ bool language_prepare(Language *language, QueryKind kind, Error *err) {
     if (!language_load(language, err)) return false;
     Str source = language->sources[kind];
     if (language->queries[kind] || source.len == 0) return true;
+    for (Str rest = parents_of(source), parent; str_take_until(&rest, ',', &parent);)
+        if (!built_in_query(parent, kind).ptr)
+            return fail(err, ERR_FAILED, "%s/%s inherits from `%.*s`, which is not built in",
+                        language->name, query_file_name(kind), STR_ARG(str_trim(parent)));
     uint32_t offset;
     TSQueryError problem;
     language->queries[kind] =

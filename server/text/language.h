@@ -12,7 +12,8 @@ typedef enum { QUERY_SYMBOLS, QUERY_LAYOUT, QUERY_COUNT } QueryKind;
 typedef struct {
     const char *name;
     Str files; /* Patterns, one a line. */
-    Str sources[QUERY_COUNT];
+    Str written[QUERY_COUNT];
+    Str sources[QUERY_COUNT]; /* Those, with what they inherit. Set by language_add. */
     const TSLanguage *(*entry)(void);
     const char *library; /* Holds the entry point, if that is not compiled in. */
 

@@ -29,15 +29,22 @@ const Definition *symbols_parent(const Symbols *symbols, const Definition *defin
     return NULL;
 }
 
+static void qualify(Buf *out, size_t start, Str qualifier) {
+    if (qualifier.len == 0) return;
+    buf_splice(out, (Span){start, start}, STR("."));
+    buf_splice(out, (Span){start, start}, qualifier);
+}
+
 /* A variable that holds functions is no part of their names. */
 void symbols_add_name(Buf *out, const Symbols *symbols, const Definition *definition) {
     size_t start = out->len;
     buf_add(out, definition->name);
-    while ((definition = symbols_parent(symbols, definition))) {
-        if (text_eq(definition->kind, "variable")) continue;
-        buf_splice(out, (Span){start, start}, STR("."));
-        buf_splice(out, (Span){start, start}, definition->name);
+    while (definition->owner.len == 0) {
+        definition = symbols_parent(symbols, definition);
+        if (!definition) return;
+        if (!text_eq(definition->kind, "variable")) qualify(out, start, definition->name);
     }
+    qualify(out, start, definition->owner);
 }
 
 static void print_name(Buf *table, const char *kind, Mention mention, Str text) {
@@ -55,8 +62,10 @@ static void print_mentions(Buf *table, const char *kind, const Mentions *mention
 void symbols_print(Buf *table, const Symbols *symbols, Str text) {
     EACH (it, &symbols->definitions) {
         print_name(table, it->kind, (Mention){it->name, it->line}, text);
-        buf_addf(table, " %zu %zu %zu %zu %zu %zu %zu\n", it->lines.start, it->lines.end,
-                 it->bytes.start, it->bytes.end, it->doc.start, it->doc.end, it->depth);
+        size_t owner = it->owner.len ? (size_t)(it->owner.ptr - text.ptr) : 0;
+        buf_addf(table, " %zu %zu %zu %zu %zu %zu %zu %zu %zu\n", it->lines.start, it->lines.end,
+                 it->bytes.start, it->bytes.end, it->doc.start, it->doc.end, owner,
+                 owner + it->owner.len, it->depth);
     }
     print_mentions(table, CALL, &symbols->calls, text);
     print_mentions(table, IMPORT, &symbols->imports, text);
@@ -89,9 +98,12 @@ static bool read_row(Symbols *symbols, Str row, Str text) {
     }
     Definition definition = {.name = name, .line = line};
     snprintf(definition.kind, sizeof definition.kind, "%.*s", STR_ARG(kind));
+    Span owner = {0};
     bool ok = take_span(&row, &definition.lines, SIZE_MAX) &&
               take_span(&row, &definition.bytes, text.len) &&
-              take_span(&row, &definition.doc, text.len) && take(&row, &definition.depth);
+              take_span(&row, &definition.doc, text.len) && take_span(&row, &owner, text.len) &&
+              take(&row, &definition.depth);
+    definition.owner = str_slice(text, owner.start, owner.end);
     if (ok) array_push(&symbols->definitions, definition);
     return ok;
 }

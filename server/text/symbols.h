@@ -7,6 +7,7 @@
 typedef struct {
     char kind[16]; /* As its query has it: "function", "class". */
     Str name;
+    Str owner;   /* The type or table that it names as its own, from outside: a Go receiver. */
     size_t line; /* That holds the name. */
     Span lines, bytes;
     Span doc;     /* The bytes of its doc comment; empty if it has none. */
@@ -34,7 +35,7 @@ const Definition *symbols_enclosing(const Symbols *symbols, Span lines);
 /* The definition directly around this one, or NULL. */
 const Definition *symbols_parent(const Symbols *symbols, const Definition *definition);
 
-/* Adds its name after those of the definitions around it: `Cart.total`. */
+/* Adds its name after those of its owner and the definitions around it: `Cart.total`. */
 void symbols_add_name(Buf *out, const Symbols *symbols, const Definition *definition);
 
 /* A table of offsets into `text`, as it crosses from the parser worker and as it is cached. */

@@ -87,6 +87,50 @@ TSQueryCursor *syntax_query(const Syntax *syntax, QueryKind kind) {
     return cursor;
 }
 
+static Str operand_text(const Syntax *syntax, const TSQuery *query, const TSQueryMatch *match,
+                        TSQueryPredicateStep operand) {
+    if (operand.type == TSQueryPredicateStepTypeString) {
+        uint32_t len;
+        const char *text = ts_query_string_value_for_id(query, operand.value_id, &len);
+        return (Str){text, len};
+    }
+    for (uint16_t i = 0; i < match->capture_count; i++)
+        if (match->captures[i].index == operand.value_id)
+            return syntax_text(syntax, match->captures[i].node);
+    return (Str){0};
+}
+
+/* `steps` are a predicate's name and then its operands. One that is not known holds. */
+static bool holds(const Syntax *syntax, const TSQuery *query, const TSQueryMatch *match,
+                  const TSQueryPredicateStep *steps, size_t count) {
+    Str name = operand_text(syntax, query, match, steps[0]);
+    bool negated = str_skip(&name, "not-");
+    if (count < 3 || !(str_is(name, "eq?") || str_is(name, "any-of?"))) return true;
+    Str subject = operand_text(syntax, query, match, steps[1]);
+    for (size_t i = 2; i < count; i++)
+        if (str_eq(subject, operand_text(syntax, query, match, steps[i]))) return !negated;
+    return negated;
+}
+
+static bool all_hold(const Syntax *syntax, const TSQuery *query, const TSQueryMatch *match) {
+    uint32_t count;
+    const TSQueryPredicateStep *steps =
+        ts_query_predicates_for_pattern(query, match->pattern_index, &count);
+    for (size_t start = 0, end = 0; end < count; end++) {
+        if (steps[end].type != TSQueryPredicateStepTypeDone) continue;
+        if (!holds(syntax, query, match, steps + start, end - start)) return false;
+        start = end + 1;
+    }
+    return true;
+}
+
+bool syntax_next_match(const Syntax *syntax, QueryKind kind, TSQueryCursor *cursor,
+                       TSQueryMatch *match) {
+    while (ts_query_cursor_next_match(cursor, match))
+        if (all_hold(syntax, syntax->language->queries[kind], match)) return true;
+    return false;
+}
+
 bool syntax_in_time(const Syntax *syntax, Error *err) {
     return !past(&syntax->deadline) || overdue(err);
 }

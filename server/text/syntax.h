@@ -28,5 +28,9 @@ Str syntax_text(const Syntax *syntax, TSNode node);
 /* Starts one of the language's queries, which has been prepared. The caller deletes the cursor. */
 TSQueryCursor *syntax_query(const Syntax *syntax, QueryKind kind);
 
+/* Takes the next match that satisfies its `#eq?` and `#any-of?`, each also with `not-`. */
+bool syntax_next_match(const Syntax *syntax, QueryKind kind, TSQueryCursor *cursor,
+                       TSQueryMatch *match);
+
 /* Fails with ERR_LIMIT if the time has run out, which cuts queries short. */
 bool syntax_in_time(const Syntax *syntax, Error *err);

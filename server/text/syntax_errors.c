@@ -78,7 +78,7 @@ static void check_block(Errors *errors, TSNode block, bool top) {
 
 static void check_layout(Errors *errors, const Syntax *syntax) {
     TSQueryCursor *cursor = syntax_query(syntax, QUERY_LAYOUT);
-    for (TSQueryMatch match; ts_query_cursor_next_match(cursor, &match);) {
+    for (TSQueryMatch match; syntax_next_match(syntax, QUERY_LAYOUT, cursor, &match);) {
         if (match.capture_count == 0) continue;
         TSNode block = match.captures[0].node;
         if (!ts_node_has_error(block)) check_block(errors, block, ts_node_eq(block, syntax->root));

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/utf8.h"
+#include "text/preamble.h"
 
 enum { NAME_BYTES = 120 };
 
@@ -10,9 +11,17 @@ enum { NAME_BYTES = 120 };
 typedef struct {
     Str kind;
     TSNode node, name;
+    Str owner;
 } Match;
 
 typedef Array(Match) Matches;
+
+typedef struct {
+    const Syntax *syntax;
+    Symbols *symbols;
+    Matches matches;
+    Remarks remarks;
+} Found;
 
 static TSNode name_in_declarator(TSNode node) {
     for (;;) {
@@ -29,38 +38,65 @@ static Mention mention_of(const Syntax *syntax, TSNode node) {
                      ts_node_start_point(node).row};
 }
 
-/* A pattern of the user's may lack a name or a kind, and then defines nothing. */
-static void take_match(const Syntax *syntax, TSQueryMatch found, Symbols *symbols,
-                       Matches *matches) {
-    Match match = {0};
-    for (uint16_t i = 0; i < found.capture_count; i++) {
-        TSNode node = found.captures[i].node;
-        uint32_t len;
-        const char *label = ts_query_capture_name_for_id(syntax->language->queries[QUERY_SYMBOLS],
-                                                         found.captures[i].index, &len);
-        Str capture = {label, len};
-        if (str_is(capture, "call")) {
-            array_push(&symbols->calls, mention_of(syntax, node));
-        } else if (str_is(capture, "import")) {
-            array_push(&symbols->imports, mention_of(syntax, node));
-        } else if (str_is(capture, "name")) {
-            match.name = node;
-        } else if (str_is(capture, "declarator")) {
-            match.name = name_in_declarator(node);
-        } else {
-            match.kind = capture;
-            match.node = node;
-        }
-    }
-    if (!ts_node_is_null(match.name) && !ts_node_is_null(match.node)) array_push(matches, match);
+static Mention import_of(const Syntax *syntax, TSNode node) {
+    Mention import = mention_of(syntax, node);
+    Str name = import.name;
+    if (name.len > 1 && strchr("\"'`<", name.ptr[0]) && strchr("\"'`>", name.ptr[name.len - 1]))
+        import.name = str_slice(name, 1, name.len - 1);
+    return import;
 }
 
-/* Outer before inner; then by name; then any kind before the catch-all "variable". */
+/* Some grammars count the line's ending as part of a comment. */
+static void add_remark(Found *found, RemarkKind kind, TSNode node) {
+    size_t start = ts_node_start_byte(node);
+    Span bytes = {start, start + str_trim_end(syntax_text(found->syntax, node)).len};
+    array_push(&found->remarks, (Remark){kind, bytes, ts_node_start_point(node).row});
+}
+
+static void take_capture(Found *found, Str label, TSNode node, Match *match) {
+    if (str_is(label, "call")) {
+        array_push(&found->symbols->calls, mention_of(found->syntax, node));
+    } else if (str_is(label, "name")) {
+        match->name = node;
+    } else if (str_is(label, "declarator")) {
+        match->name = name_in_declarator(node);
+    } else if (str_is(label, "owner")) {
+        match->owner = mention_of(found->syntax, node).name;
+    } else if (str_is(label, "import")) {
+        array_push(&found->symbols->imports, import_of(found->syntax, node));
+    } else if (str_is(label, "comment")) {
+        add_remark(found, REMARK_COMMENT, node);
+    } else if (str_is(label, "attribute")) {
+        add_remark(found, REMARK_ATTRIBUTE, node);
+    } else if (str_is(label, "doc")) {
+        add_remark(found, REMARK_DOCSTRING, node);
+    } else if (!str_starts(label, "_")) {
+        match->kind = label;
+        match->node = node;
+    }
+}
+
+/* A pattern that lacks a name or a kind defines nothing. */
+static void take_match(Found *found, TSQueryMatch captured) {
+    const TSQuery *query = found->syntax->language->queries[QUERY_SYMBOLS];
+    Match match = {0};
+    for (uint16_t i = 0; i < captured.capture_count; i++) {
+        uint32_t len;
+        const char *label = ts_query_capture_name_for_id(query, captured.captures[i].index, &len);
+        take_capture(found, (Str){label, len}, captured.captures[i].node, &match);
+    }
+    if (!ts_node_is_null(match.name) && !ts_node_is_null(match.node))
+        array_push(&found->matches, match);
+}
+
+/* Outer before inner; then by name; then one with an owner; then any kind before the catch-all
+ * "variable". */
 static int by_position(const void *left, const void *right) {
     const Match *a = left, *b = right;
     int order = COMPARE(ts_node_start_byte(a->node), ts_node_start_byte(b->node));
     if (!order) order = COMPARE(ts_node_end_byte(b->node), ts_node_end_byte(a->node));
     if (!order) order = COMPARE(ts_node_start_byte(a->name), ts_node_start_byte(b->name));
+    if (!order) order = COMPARE(b->owner.len, a->owner.len);
     return order ? order : COMPARE(str_is(a->kind, "variable"), str_is(b->kind, "variable"));
 }
 
@@ -73,6 +109,7 @@ static Definition definition_of(const Syntax *syntax, const Match *match, size_t
     TSPoint end = ts_node_end_point(match->node);
     Definition definition = {
         .name = name.name,
+        .owner = match->owner,
         .line = name.line,
         .lines = {ts_node_start_point(match->node).row, end.row + (end.column > 0)},
         .bytes = {ts_node_start_byte(match->node), ts_node_end_byte(match->node)},
@@ -100,15 +137,17 @@ bool syntax_symbols(const Syntax *syntax, Symbols *symbols, Error *err) {
     *symbols = (Symbols){0};
     if (!language_prepare(syntax->language, QUERY_SYMBOLS, err)) return false;
     if (!syntax->language->queries[QUERY_SYMBOLS]) return true;
-    Matches matches = {0};
+    Found found = {syntax, .symbols = symbols};
     TSQueryCursor *cursor = syntax_query(syntax, QUERY_SYMBOLS);
-    for (TSQueryMatch found; ts_query_cursor_next_match(cursor, &found);)
-        take_match(syntax, found, symbols, &matches);
+    for (TSQueryMatch match; syntax_next_match(syntax, QUERY_SYMBOLS, cursor, &match);)
+        take_match(&found, match);
     ts_query_cursor_delete(cursor);
-    array_sort(&matches, by_position);
+    array_sort(&found.matches, by_position);
     array_sort(&symbols->calls, by_name_position);
     array_sort(&symbols->imports, by_name_position);
-    add_definitions(syntax, &matches, symbols);
-    array_clear(&matches);
+    add_definitions(syntax, &found.matches, symbols);
+    preambles_attach(symbols, &found.remarks, syntax->text);
+    array_clear(&found.matches);
+    array_clear(&found.remarks);
     return syntax_in_time(syntax, err);
 }

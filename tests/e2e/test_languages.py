@@ -182,7 +182,7 @@ const hooks = {
             "3-6 class Cart",
             " 4-4 method #total",
             " 5-5 method onClick",
-            "7-7 function size",
+            "7-7 method size",
             "8-8 function parse",
             "9-11 variable hooks",
             " 10-10 method start",

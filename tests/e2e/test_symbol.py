@@ -153,10 +153,7 @@ def test_a_user_adds_a_language_and_is_told_of_mistakes(project, own_language):
     assert project.cli("outline", "a.pike").stdout == "[no definitions]\n"
 
     project.write(own_language / "symbols.scm", "; wrong\n(lambda) @function\n")
-    assert (
-        "pike/symbols.scm:2 does not fit"
-        in project.cli("outline", "a.pike", exit_code=1).stderr
-    )
+    assert "pike/symbols.scm:2 does not fit" in project.cli("outline", "a.pike", exit_code=1).stderr
 
     project.write(own_language / "parser.so", "not a library")
     assert "cannot load the pike grammar" in project.cli("symbol", "one").stdout

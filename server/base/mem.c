@@ -1,6 +1,9 @@
 #include "base/mem.h"
 
 #include <stdio.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 static void *checked(void *block) {
     if (block) return block;
@@ -18,6 +21,12 @@ void *mem_resize(void *block, size_t size) {
 
 char *mem_strdup(const char *text) {
     return text ? checked(strdup(text)) : NULL;
+}
+
+void mem_give_back(void) {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 void *mem_reserve(void *items, size_t *cap, size_t wanted, size_t item_size) {

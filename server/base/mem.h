@@ -19,6 +19,7 @@
 void *mem_new(size_t size) __attribute__((returns_nonnull)); /* Zeroed. */
 void *mem_resize(void *block, size_t size) __attribute__((returns_nonnull));
 char *mem_strdup(const char *text); /* NULL stays NULL. */
+void mem_give_back(void);           /* Returns freed memory to the system, after a large task. */
 
 /* Returns `items` with room for `wanted` of them, and updates `cap`. */
 void *mem_reserve(void *items, size_t *cap, size_t wanted, size_t item_size)

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "io/path.h"
+#include "text/encoding.h"
 
 #define WITH(option) (1U << OPTION_##option)
 
@@ -21,6 +22,10 @@ static const struct {
     [OPTION_HUNKS] = {"--hunks", NULL, "show each hunk with its number, instead of a patch"},
     [OPTION_FULL] = {"--full", NULL, "shorten nothing"},
     [OPTION_REGEX] = {"--regex", NULL, "take the pattern as a PCRE2 expression"},
+    [OPTION_IGNORE_CASE] = {"--ignore-case", NULL, "match letters of either case (also -i)"},
+    [OPTION_LIMIT] = {"--limit", "N", "show at most N files, or in a search N hits"},
+    [OPTION_TOKENS] = {"--tokens", "N", "fit the answer into about N tokens"},
+    [OPTION_EXPLAIN] = {"--explain", NULL, "with --json, add each candidate's signals"},
     [OPTION_SHOW] = {"--show", "WHAT", "source, definition, references, callers or callees"},
     [OPTION_REVOKE] = {"--revoke", NULL, "stop trusting the project"},
     [OPTION_STDIO] = {"--stdio", NULL, "changes nothing; some editors always pass it"},
@@ -46,7 +51,11 @@ static const Command commands[] = {
     {"log", "[THREAD]", "show every request, call, result and approval of a thread", cli_log,
      WITH(THREAD) | WITH(JSON) | WITH(FULL)},
     {"search", "PATTERN [PATH]", "find text in the project", cli_search,
-     WITH(REGEX) | WITH(THREAD)},
+     WITH(REGEX) | WITH(IGNORE_CASE) | WITH(LIMIT) | WITH(JSON) | WITH(THREAD)},
+    {"explore", "QUESTION", "find the code that a question is about; `-` reads standard input",
+     cli_explore, WITH(LIMIT) | WITH(TOKENS) | WITH(JSON) | WITH(EXPLAIN) | WITH(THREAD)},
+    {"index", "", "build the index now, which otherwise grows as it is needed", cli_index,
+     WITH(JSON)},
     {"symbol", "NAME [PATH]", "show a definition, its uses or what it calls", cli_symbol,
      WITH(SHOW) | WITH(THREAD)},
     {"outline", "FILE", "list a file's definitions", cli_outline, 0},
@@ -72,11 +81,11 @@ static void print_help(const Command *command) {
     for (Option option = 0; option < OPTION_COUNT; option++) {
         const char *name = options[option].name, *value = options[option].value;
         if (takes(command, option))
-            printf("  %s %-*s %s\n", name, (int)(13 - strlen(name)), value ? value : "",
+            printf("  %s %-*s %s\n", name, (int)(14 - strlen(name)), value ? value : "",
                    options[option].help);
     }
     if (!command)
-        puts("  --version      show the version\n\n`coppice COMMAND --help` lists a command's "
+        puts("  --version       show the version\n\n`coppice COMMAND --help` lists a command's "
              "options.\n"
              "Exit status: 0 done, 1 failed or stopped by a limit, 2 wrong usage or settings.");
 }
@@ -96,7 +105,9 @@ static const Command *find_command(const char *name, Error *err) {
 
 /* Moves `*args` to the last argument that it used. */
 static bool parse_option(Cli *cli, const Command *command, char ***args) {
-    const char *given = text_eq(**args, "-h") ? "--help" : **args;
+    const char *given = text_eq(**args, "-h")   ? "--help"
+                        : text_eq(**args, "-i") ? "--ignore-case"
+                                                : **args;
     for (Option option = 0; option < OPTION_COUNT; option++) {
         Str rest = str_of(given);
         const char *value = options[option].value;
@@ -145,6 +156,32 @@ char *cli_path(Cli *cli, const char *typed) {
     char *absolute = path_resolve_parent(joined, &cli->err);
     free(joined);
     return absolute;
+}
+
+Buf cli_text(const Cli *cli) {
+    Buf bytes = {0};
+    if (cli->words.len == 1 && text_eq(cli->words.items[0], "-")) {
+        char chunk[4096];
+        for (size_t len;
+             bytes.len <= FILE_MAX_BYTES && (len = fread(chunk, 1, sizeof chunk, stdin));)
+            buf_add(&bytes, (Str){chunk, len});
+    } else {
+        EACH (word, &cli->words) buf_addf(&bytes, "%s%s", bytes.len ? " " : "", *word);
+    }
+    Buf text = encoding_decode_any(buf_str(&bytes));
+    buf_clear(&bytes);
+    return text;
+}
+
+Json *cli_number(Cli *cli, Option option) {
+    Str rest = str_of(cli->options[option]);
+    size_t number;
+    if (!cli->options[option]) return NULL;
+    if (str_take_number(&rest, &number) && rest.len == 0 && number > 0 && number <= INT32_MAX)
+        return json_size(number);
+    error_set(&cli->err, ERR_USAGE, "%s needs a whole number from 1, not `%s`",
+              options[option].name, cli->options[option]);
+    return NULL;
 }
 
 bool cli_open_thread(Cli *cli) {

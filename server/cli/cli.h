@@ -20,6 +20,10 @@ typedef enum {
     OPTION_HUNKS,
     OPTION_FULL,
     OPTION_REGEX,
+    OPTION_IGNORE_CASE,
+    OPTION_LIMIT,
+    OPTION_TOKENS,
+    OPTION_EXPLAIN,
     OPTION_SHOW,
     OPTION_REVOKE,
     OPTION_STDIO,
@@ -51,6 +55,8 @@ bool cli_undo(Cli *cli);
 bool cli_threads(Cli *cli);
 bool cli_log(Cli *cli);
 bool cli_search(Cli *cli);
+bool cli_explore(Cli *cli);
+bool cli_index(Cli *cli);
 bool cli_symbol(Cli *cli);
 bool cli_outline(Cli *cli);
 bool cli_trust(Cli *cli);
@@ -64,6 +70,12 @@ bool cli_look_up(Cli *cli, const char *tool, Json *arguments);
 
 /* The last word, if it is at `index`, as a tool's `path`. */
 Json *cli_path_word(Cli *cli, size_t index);
+
+/* The words joined by spaces, or for `-` standard input. */
+Buf cli_text(const Cli *cli);
+
+/* The whole number that an option gives, or NULL. */
+Json *cli_number(Cli *cli, Option option);
 
 /* A path as typed, from the working directory, made absolute. */
 char *cli_path(Cli *cli, const char *typed);

@@ -46,11 +46,36 @@ Json *cli_path_word(Cli *cli, size_t index) {
     return json;
 }
 
+static Json *flag(const Cli *cli, Option option) {
+    return json_bool(cli->options[option] != NULL);
+}
+
 bool cli_search(Cli *cli) {
+    Json *limit = cli_number(cli, OPTION_LIMIT);
     return cli_look_up(cli, "search",
                        JSON({"pattern", json_str(cli->words.items[0])},
-                            {"path", cli_path_word(cli, 1)},
-                            {"regex", json_bool(cli->options[OPTION_REGEX] != NULL)}));
+                            {"path", cli_path_word(cli, 1)}, {"regex", flag(cli, OPTION_REGEX)},
+                            {"ignore_case", flag(cli, OPTION_IGNORE_CASE)},
+                            {"limit", limit ? limit : json_int(0)}));
+}
+
+static Json *question(const Cli *cli) {
+    Buf text = cli_text(cli);
+    buf_replace_all(&text, STR("\0"), STR(" "));
+    Json *json = json_bytes(buf_str(&text));
+    buf_clear(&text);
+    return json;
+}
+
+bool cli_explore(Cli *cli) {
+    return cli_look_up(cli, "explore",
+                       JSON({"question", question(cli)}, {"limit", cli_number(cli, OPTION_LIMIT)},
+                            {"tokens", cli_number(cli, OPTION_TOKENS)},
+                            {"explain", flag(cli, OPTION_EXPLAIN)}));
+}
+
+bool cli_index(Cli *cli) {
+    return cli_look_up(cli, "index", json_object());
 }
 
 bool cli_symbol(Cli *cli) {

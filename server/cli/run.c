@@ -1,22 +1,6 @@
 #include "agent/turn.h"
 #include "cli/cli.h"
-#include "text/encoding.h"
 #include "workspace/settings.h"
-
-static Buf read_prompt(const Cli *cli) {
-    Buf bytes = {0};
-    if (cli->words.len == 1 && text_eq(cli->words.items[0], "-")) {
-        char chunk[4096];
-        for (size_t len;
-             bytes.len <= FILE_MAX_BYTES && (len = fread(chunk, 1, sizeof chunk, stdin));)
-            buf_add(&bytes, (Str){chunk, len});
-    } else {
-        EACH (word, &cli->words) buf_addf(&bytes, "%s%s", bytes.len ? " " : "", *word);
-    }
-    Buf text = encoding_decode_any(buf_str(&bytes));
-    buf_clear(&bytes);
-    return text;
-}
 
 /* The turn reads the settings again. Checking them here leaves no thread behind if they are wrong.
  */
@@ -40,10 +24,11 @@ static bool open_thread(Cli *cli) {
 }
 
 bool cli_run(Cli *cli) {
+    cli->project.resident = true;
     if (cli->options[OPTION_MODEL])
         cli->project.overrides =
             JSON({"roles", JSON({"main", json_str(cli->options[OPTION_MODEL])})});
-    Request request = {read_prompt(cli), .apply = cli->options[OPTION_APPLY] != NULL};
+    Request request = {cli_text(cli), .apply = cli->options[OPTION_APPLY] != NULL};
     if (str_trim(buf_str(&request.text)).len == 0)
         error_set(&cli->err, ERR_USAGE, "the prompt is empty");
     else if (request.text.len > FILE_MAX_BYTES)

@@ -36,7 +36,7 @@ uint64_t mirror_stamp_of(const Mirror *mirror, const char *path) {
 
 void mirror_walk(const Mirror *mirror, const char *top, bool (*visit)(void *, WalkEntry),
                  void *context, const Op *op) {
-    walk_tree(&(Walk){top, mirror->root, litter, visit, context, op}, "");
+    walk_tree(&(Walk){top, mirror->root, litter, visit, context, .op = op}, "");
 }
 
 bool mirror_open(Mirror *mirror, const char *root, const char *cache, Error *err) {

@@ -66,8 +66,8 @@ static void on_worker_close(void *context) {
 }
 
 static Worker *worker_new(Error *err) {
-    static const char *const passed_on[] = {"HOME", "XDG_CONFIG_HOME", "LD_LIBRARY_PATH",
-                                            "ASAN_OPTIONS", "UBSAN_OPTIONS"};
+    static const char *const passed_on[] = {"HOME",         "XDG_CONFIG_HOME", "LD_LIBRARY_PATH",
+                                            "ASAN_OPTIONS", "UBSAN_OPTIONS",   NULL};
     char self[PATH_MAX];
     size_t size = sizeof self;
     int ends[2], status = uv_exepath(self, &size);
@@ -78,9 +78,7 @@ static Worker *worker_new(Error *err) {
     }
     /* Linux says this of a program that has been upgraded while it runs. */
     if (str_ends(str_of(self), " (deleted)")) self[size - strlen(" (deleted)")] = '\0';
-    Texts environment = {0};
-    for (size_t i = 0; i < COUNT(passed_on); i++)
-        environment_set(&environment, passed_on[i], getenv(passed_on[i]));
+    Texts environment = process_environment_of(passed_on);
 
     static const OpType worker_type = {"parser worker", .clear = worker_ended};
     static const OpType idle_type = {"parser idle", .step = idle_step};

@@ -1,29 +1,27 @@
-/* scan.h: searching files by reading each of them. For pool threads. */
+/* scan.h: which files match a pattern. Only those that their filters let through are read. For pool
+ * threads. */
 #pragma once
 
-#include "workspace/overlay.h"
+#include "index/pattern.h"
+#include "index/view.h"
 
 typedef struct {
-    Str pattern;
-    bool regex;
-    size_t max_hits, max_per_file; /* Of those shown. All are counted. */
-    bool whole_word;               /* For a literal: no letter, digit or underscore is beside it. */
-} ScanQuery;
-
-typedef struct {
-    const char *path; /* One of those given. */
-    size_t hits;
+    const char *path; /* The view's. */
+    size_t hits;      /* Lines that match. */
 } ScanFile;
 
 typedef struct {
-    Buf shown; /* "path:line: text", each cut to a window around the match. */
-    size_t shown_count, hit_count;
-    Array(ScanFile) files; /* Those with hits. */
-    Texts skipped;         /* Why some files could not be searched. */
+    Array(ScanFile) files; /* Those with hits, in the order given. */
+    size_t hit_count;
+    Texts skipped; /* Why some files could not be searched. */
 } ScanResult;
 
-/* Binary files and links are passed over. A match never spans lines, unless the pattern has a line
- * break of its own. Fails if the pattern is wrong. */
-bool scan_files(const Overlay *overlay, const Texts *paths, ScanQuery query, const Op *op,
-                ScanResult *result, Error *err);
+/* Binary files and links are passed over. */
+void scan_files(const View *view, const Files *files, const Pattern *pattern, const Op *op,
+                ScanResult *result);
+
+/* The same for a word that stands alone. */
+void scan_for_word(const View *view, const Files *files, Str word, const Op *op,
+                   ScanResult *result);
+
 void scan_result_clear(ScanResult *result);

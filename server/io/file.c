@@ -45,12 +45,17 @@ unsigned file_default_mode(void) {
     return mode;
 }
 
-uint64_t file_stamp(const struct stat *status) {
 #ifdef __APPLE__
-    struct timespec modified = status->st_mtimespec, changed = status->st_ctimespec;
-#else
-    struct timespec modified = status->st_mtim, changed = status->st_ctim;
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
 #endif
+
+struct timespec file_changed_at(const struct stat *status) {
+    return status->st_ctim;
+}
+
+uint64_t file_stamp(const struct stat *status) {
+    struct timespec modified = status->st_mtim, changed = status->st_ctim;
     const int64_t facts[] = {modified.tv_sec, modified.tv_nsec, changed.tv_sec,
                              changed.tv_nsec, status->st_size,  (int64_t)status->st_ino,
                              status->st_mode};

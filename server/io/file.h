@@ -8,6 +8,7 @@
 #include "base/error.h"
 
 enum { FILE_MAX_BYTES = 32 << 20 };
+enum { FILE_TICK_MS = 20 }; /* Two writes that are closer than this may leave the same times. */
 
 /* A mode of 0 means that there is no such file. The bytes of a link are its target. */
 typedef struct {
@@ -25,6 +26,7 @@ unsigned file_default_mode(void); /* Of a new file. First call it before any thr
 /* A hash of what stat() says, which changes when the file does. 0 if there is no such file. */
 uint64_t file_stamp(const struct stat *status);
 uint64_t file_stamp_at(const char *path);
+struct timespec file_changed_at(const struct stat *status); /* Its inode, that is. */
 
 /* A missing file is no failure. */
 bool file_read(const char *path, File *file, Error *err);

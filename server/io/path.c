@@ -12,7 +12,12 @@ enum { MAX_LINKS = 40 };
 char *path_join(const char *folder, const char *name) {
     if (name[0] == '/' || !folder[0]) return mem_strdup(name);
     if (!name[0]) return mem_strdup(folder);
-    return text_format("%s%s%s", folder, str_ends(str_of(folder), "/") ? "" : "/", name);
+    Buf path = {0};
+    buf_reserve(&path, strlen(folder) + 1 + strlen(name));
+    buf_add_text(&path, folder);
+    if (path.ptr[path.len - 1] != '/') buf_add_char(&path, '/');
+    buf_add_text(&path, name);
+    return buf_take(&path);
 }
 
 char *path_parent(const char *path) {
@@ -29,6 +34,36 @@ const char *path_within(const char *root, const char *path) {
     Str rest = str_of(path);
     if (!str_skip(&rest, root)) return NULL;
     return rest.len == 0 || str_skip(&rest, "/") || text_eq(root, "/") ? rest.ptr : NULL;
+}
+
+/* The first of the sorted paths that does not come before `start` followed by `next`. */
+static const char *first_from(const Texts *sorted, Str start, char next) {
+    size_t low = 0, high = sorted->len;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        const char *path = sorted->items[middle];
+        int order = strncmp(path, start.ptr, start.len);
+        if (order < 0 || (order == 0 && (uint8_t)path[start.len] < next))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < sorted->len ? sorted->items[low] : "";
+}
+
+bool paths_have(const Texts *sorted, Str path) {
+    return str_is(path, first_from(sorted, path, '\0'));
+}
+
+bool paths_reach(const Texts *sorted, const char *path) {
+    return paths_have(sorted, str_of(path)) ||
+           path_within(path, first_from(sorted, str_of(path), '/'));
+}
+
+bool paths_cover(const Texts *sorted, const char *path) {
+    for (size_t end = 1; path[end - 1]; end++)
+        if ((path[end] == '/' || !path[end]) && paths_have(sorted, (Str){path, end})) return true;
+    return false;
 }
 
 char *path_resolve(const char *path, Error *err) {

@@ -11,6 +11,11 @@ const char *path_name(const char *path);
 /* `path` from `root`: "" for the root itself, and NULL if it is outside. */
 const char *path_within(const char *root, const char *path);
 
+/* Of sorted paths, and one that is not empty. */
+bool paths_have(const Texts *sorted, Str path);
+bool paths_reach(const Texts *sorted, const char *path); /* One is that path, or inside it. */
+bool paths_cover(const Texts *sorted, const char *path); /* One is that path, or holds it. */
+
 /* An absolute path with every link, `.` and `..` resolved. The file need not exist. */
 char *path_resolve(const char *path, Error *err);
 

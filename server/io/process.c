@@ -196,6 +196,12 @@ Texts process_environment(const Texts *hidden) {
     return environment;
 }
 
+Texts process_environment_of(const char *const *names) {
+    Texts environment = {0};
+    for (; *names; names++) environment_set(&environment, *names, getenv(*names));
+    return environment;
+}
+
 void environment_set(Texts *environment, const char *name, const char *value) {
     EACH (variable, environment) {
         if (!defines(*variable, name)) continue;

@@ -33,4 +33,5 @@ void process_result_clear(ProcessResult *result);
 
 /* coppice's own environment, without the variables named in `hidden`. */
 Texts process_environment(const Texts *hidden);
+Texts process_environment_of(const char *const *names); /* Only these, up to a NULL. */
 void environment_set(Texts *environment, const char *name, const char *value);

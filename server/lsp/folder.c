@@ -77,6 +77,8 @@ Folder *folder_new(Op *parent, Client *client, const char *root) {
     folder->host = (Host){show, ask, edit_buffer, move_buffer};
     folder->client = client;
     project_init(&folder->project, root, &client->documents);
+    folder->project.resident = true;
+    folder->project.op = &folder->op;
     folder->session = (Session){&folder->project, .host = &folder->host};
     bell_wait(&folder->op, NULL, FOREVER);
     return folder;

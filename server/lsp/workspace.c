@@ -1,5 +1,6 @@
 #include "lsp/workspace.h"
 
+#include "index/index.h"
 #include "io/path.h"
 #include "lsp/board.h"
 #include "rpc/uri.h"
@@ -26,6 +27,10 @@ static void check_settings(Folder *folder) {
 static void start_folder(Folder *folder) {
     Error err = {0};
     check_settings(folder);
+    /* Any other folder may be one of downloads that an editor was started in, so it waits for a
+     * question. */
+    const char *root = folder->project.root;
+    if (path_exists(root, ".git") || path_exists(root, ".coppice")) index_start(&folder->project);
     if (project_has_store(&folder->project) && !folder_open(folder, &err))
         client_message(folder->client, "error", err.text);
 }

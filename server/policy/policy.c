@@ -82,6 +82,12 @@ Verdict policy_for_path(Policy policy, const char *tool, const char *path) {
     return MAX(own, reading);
 }
 
+bool policy_minds_paths(Policy policy) {
+    JSON_EACH (rule, policy.rules)
+        if (json_get(rule, "path")) return true;
+    return false;
+}
+
 Verdict policy_for_command(Policy policy, const char *tool, Str command) {
     Texts parts = {0};
     bool certain = command_split(command, &parts);

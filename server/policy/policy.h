@@ -18,6 +18,9 @@ typedef struct {
  * show some of a file, so a rule against reading it binds them all. */
 Verdict policy_for_path(Policy policy, const char *tool, const char *path);
 
+/* False if all paths in the project get one verdict, and so do all outside it. */
+bool policy_minds_paths(Policy policy);
+
 /* Every part of a compound command must be allowed. One that cannot be split with certainty is
  * allowed only by a rule for all commands. */
 Verdict policy_for_command(Policy policy, const char *tool, Str command);

@@ -1,7 +1,11 @@
-/* files.h: the files that a tool's `path` stands for. For pool threads. */
+/* files.h: the files that a tool's `path` stands for. */
 #pragma once
 
+#include "index/view.h"
 #include "tools/tool.h"
 
-/* Lists a file, a folder or a glob, without what the rules withhold from this tool. */
-bool files_in_scope(const ToolOp *tool, const Overlay *view, Texts *paths);
+/* Opens a view of the use's draft, and keeps the tool waiting for it. */
+bool files_open(ToolOp *tool, IndexNeed need, View *view);
+
+/* Lists a file, a folder or a glob, without what the rules withhold from this tool. For a job. */
+bool files_in_scope(const ToolOp *tool, View *view, Files *files);

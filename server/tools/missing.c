@@ -21,17 +21,17 @@ static int by_score(const void *left, const void *right) {
 }
 
 /* The same name anywhere, or a like name in the same folder; the nearer the folder, the better. */
-void missing_explain(const char *path, const Texts *files, Error *err) {
+void missing_explain(const char *path, const Files *files, Error *err) {
     const char *name = path_name(path);
     size_t folder_len = (size_t)(name - path);
     Array(Candidate) candidates = {0};
-    EACH (file, files) {
-        const char *other = path_name(*file);
-        size_t shared = shared_start(path, *file);
-        bool beside = shared >= folder_len && (size_t)(other - *file) == folder_len;
+    EACH (entry, files) {
+        const char *file = (*entry)->path, *other = path_name(file);
+        size_t shared = shared_start(path, file);
+        bool beside = shared >= folder_len && (size_t)(other - file) == folder_len;
         if (text_eq(name, other) || (beside && (shared - folder_len >= LEAST_SHARED_NAME ||
                                                 str_is_near(str_of(name), str_of(other)))))
-            array_push(&candidates, (Candidate){*file, shared});
+            array_push(&candidates, (Candidate){file, shared});
     }
     array_sort(&candidates, by_score);
     error_set(err, ERR_FAILED, strchr(path, '*') ? "no file matches %s" : "%s does not exist",

@@ -2,15 +2,16 @@
 #include "index/outline.h"
 #include "io/job.h"
 #include "text/encoding.h"
+#include "tools/files.h"
 #include "tools/missing.h"
-#include "tools/tool.h"
 
 enum { WHOLE_LINES = 500, HEAD_LINES = 15, OUTLINE_BYTES = 12000, LISTED = 200 };
 
 typedef struct {
     ToolOp tool;
-    enum { READ_LOAD, READ_PARSE, READ_SHOW } state;
-    Overlay view;
+    enum { READ_LOAD, READ_PREPARE, READ_SHOW } state;
+    View view;
+    bool is_folder;
     File file;
     Encoding encoding;
     Buf text;
@@ -20,14 +21,14 @@ typedef struct {
 
 static void list_folder(Read *read) {
     ToolUse *use = read->tool.use;
-    Texts paths = overlay_files(&read->view, use->path, &read->tool.op);
+    Files files = view_files(&read->view, use->path, &read->tool.op);
     size_t listed = 0, skipped = use->path[0] ? strlen(use->path) + 1 : 0;
-    for (size_t i = 0, next; i < paths.len; i = next) {
-        const char *slash = strchr(paths.items[i] + skipped, '/');
-        Str name = slash ? (Str){paths.items[i], (size_t)(slash + 1 - paths.items[i])}
-                         : str_of(paths.items[i]);
+    for (size_t i = 0, next; i < files.len; i = next) {
+        const char *path = files.items[i]->path, *slash = strchr(path + skipped, '/');
+        Str name = slash ? (Str){path, (size_t)(slash + 1 - path)} : str_of(path);
         next = i + 1;
-        while (slash && next < paths.len && !strncmp(paths.items[next], name.ptr, name.len)) next++;
+        while (slash && next < files.len && !strncmp(files.items[next]->path, name.ptr, name.len))
+            next++;
         if (listed++ >= LISTED) continue;
         buf_add(&use->text, name);
         if (slash) buf_addf(&use->text, " (%zu file%s)", next - i, plural(next - i));
@@ -35,24 +36,32 @@ static void list_folder(Read *read) {
     }
     if (listed > LISTED) buf_addf(&use->text, "[%zu more not shown]\n", listed - LISTED);
     if (listed == 0) buf_add_text(&use->text, "[an empty folder, apart from ignored files]\n");
-    texts_clear(&paths);
+    array_clear(&files);
+}
+
+static void list(Op *op) {
+    Read *read = (Read *)op;
+    if (read->is_folder) {
+        list_folder(read);
+        return;
+    }
+    /* Without an index, the suggestions would take a walk of the whole home directory. */
+    Files files = read->view.catalog ? view_files(&read->view, "", op) : (Files){0};
+    missing_explain(read->tool.use->path, &files, &read->tool.use->err);
+    array_clear(&files);
 }
 
 static void load(Op *op) {
     Read *read = (Read *)op;
     ToolUse *use = read->tool.use;
-    if (overlay_is_folder(&read->view, use->path)) {
-        list_folder(read);
+    const Overlay *overlay = &read->view.overlay;
+    read->is_folder = overlay_is_folder(overlay, use->path);
+    if (read->is_folder || !overlay_read(overlay, use->path, &read->file, &use->err) ||
+        !read->file.mode)
         return;
-    }
-    if (!overlay_read(&read->view, use->path, &read->file, &use->err)) return;
     Str bytes = buf_str(&read->file.bytes);
     read->encoding = encoding_detect(bytes);
-    if (!read->file.mode) {
-        Texts files = overlay_files(&read->view, "", op);
-        missing_explain(use->path, &files, &use->err);
-        texts_clear(&files);
-    } else if (S_ISLNK(read->file.mode)) {
+    if (S_ISLNK(read->file.mode)) {
         buf_addf(&use->text, "[a link to %.*s]\n", STR_ARG(bytes));
     } else if (read->encoding == ENCODING_BINARY) {
         error_set(&use->err, ERR_FAILED, "%s is a binary file of %zu bytes", use->path, bytes.len);
@@ -109,14 +118,21 @@ static Step read_step(Op *op) {
     if (!op_check(op, &use->err) || use->err.code || use->text.len) return OP_DONE;
     switch (read->state++) {
     case READ_LOAD:
-        if (draft_overlay(use->draft, &read->view, &use->err)) job_run(op, load);
+        if (draft_overlay(use->draft, &read->view.overlay, &use->err)) job_run(op, load);
         return OP_WAIT;
-    case READ_PARSE:
-        if (wants_outline(read)) source_parse(op, use->path, buf_str(&read->text), &read->source);
+    case READ_PREPARE:
+        if (!read->file.mode)
+            view_open(op, use->draft.project, INDEX_LISTED, &read->view);
+        else if (wants_outline(read))
+            source_parse(op, use->path, buf_str(&read->text), &read->source);
         return OP_WAIT;
     case READ_SHOW:
-        show(read);
-        return OP_DONE;
+        if (read->file.mode) {
+            show(read);
+            return OP_DONE;
+        }
+        job_run(op, list); /* It gives a text or an error, and either ends the op. */
+        return OP_WAIT;
     }
     BUG("read state %d", read->state);
 }
@@ -127,7 +143,7 @@ static void read_clear(Op *op) {
     lines_clear(&read->lines);
     buf_clear(&read->text);
     file_clear(&read->file);
-    overlay_clear(&read->view);
+    view_clear(&read->view);
 }
 
 const Tool tool_read = {

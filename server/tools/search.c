@@ -1,94 +1,167 @@
+/* A scan counts the hits. The files to be shown are then loaded with their symbols, in batches. */
+#include "index/hits.h"
 #include "index/scan.h"
 #include "io/job.h"
 #include "text/language.h"
 #include "tools/files.h"
-#include "tools/tool.h"
 
-enum { MAX_HITS = 100, SAMPLED_HITS = 50, SAMPLED_FILES = 25, NAMED_FILES = 8 };
+enum { MAX_HITS = 100, SAMPLED_FILES = 25, NAMED_FILES = 8, BATCH = 100, HUGE_PROJECT = 20000 };
 
 typedef struct {
     ToolOp tool;
-    bool started;
-    Overlay view;
+    enum { SEARCH_OPEN, SEARCH_SCAN, SEARCH_LOAD, SEARCH_SHOW } state;
+    Pattern *pattern;
+    View view;
+    size_t searched;
+    ScanResult found;
+    size_t next, shown_files, hits_a_file, max_hits;
+    bool parses; /* Whether it waits for symbols that are not cached. */
+    Sources batch;
+    HitList list;
 } Search;
+
+static PatternSpec spec_of(const Json *arguments) {
+    return (PatternSpec){json_get_str(arguments, "pattern"), json_get_bool(arguments, "regex"),
+                         .ignore_case = json_get_bool(arguments, "ignore_case")};
+}
 
 /* Code comes before other text, and then the files with the most hits. */
 static int by_promise(const void *left, const void *right) {
     const ScanFile *a = left, *b = right;
-    int order = COMPARE(!language_for_path(a->path), !language_for_path(b->path));
-    if (!order) order = COMPARE(b->hits, a->hits);
+    int order = COMPARE(b->hits, a->hits);
     return order ? order : strcmp(a->path, b->path);
 }
 
+static void sort_by_promise(ScanResult *found) {
+    ScanResult sorted = {0};
+    array_sort(&found->files, by_promise);
+    for (int code = 1; code >= 0; code--)
+        EACH (file, &found->files)
+            if ((language_for_path(file->path) != NULL) == code) array_push(&sorted.files, *file);
+    array_clear(&found->files);
+    found->files = sorted.files;
+}
+
 /* The first hits by name may all be in one dull folder, so each likely file gives a few. */
-static void add_sample(Search *search, ScanQuery query, ScanResult *all) {
-    ToolUse *use = search->tool.use;
-    array_sort(&all->files, by_promise);
-    Texts best = {0};
-    for (size_t i = 0; i < MIN(all->files.len, SAMPLED_FILES); i++)
-        array_push(&best, mem_strdup(all->files.items[i].path));
-    query.max_per_file = MAX(SAMPLED_HITS / MAX(best.len, 1), 1);
-    ScanResult sample = {0};
-    scan_files(&search->view, &best, query, &search->tool.op, &sample, &use->err);
-    buf_add(&use->text, buf_str(&sample.shown));
-    buf_addf(&use->text,
-             "[%zu of %zu hits in %zu file%s; narrow the pattern or the path. The most are in",
-             sample.shown_count, all->hit_count, all->files.len, plural(all->files.len));
-    for (size_t i = 0; i < MIN(best.len, NAMED_FILES); i++)
-        buf_addf(&use->text, "%s %s (%zu)", i ? "," : "", best.items[i], all->files.items[i].hits);
-    buf_add_text(&use->text, "]\n");
-    scan_result_clear(&sample);
-    texts_clear(&best);
+static void choose_hits(Search *search) {
+    const Json *arguments = search->tool.use->arguments;
+    size_t limit = json_get(arguments, "limit") ? json_get_size(arguments, "limit") : MAX_HITS;
+    search->shown_files = search->found.files.len;
+    search->max_hits = search->hits_a_file = SIZE_MAX;
+    if (limit == 0 || search->found.hit_count <= limit) return;
+    sort_by_promise(&search->found);
+    search->max_hits = json_get(arguments, "limit") ? limit : limit / 2;
+    search->shown_files = MIN(search->shown_files, MAX(SAMPLED_FILES, search->max_hits / 2));
+    search->hits_a_file = MAX(search->max_hits / search->shown_files, 1);
 }
 
-static void report(Search *search, ScanQuery query, ScanResult *result, size_t searched) {
-    Buf *out = &search->tool.use->text;
-    if (result->hit_count > result->shown_count) {
-        add_sample(search, query, result);
-    } else if (result->hit_count) {
-        buf_add(out, buf_str(&result->shown));
-    } else {
-        bool looks_regular =
-            !query.regex && (strpbrk(query.pattern.ptr, "|\\^$") || str_has(query.pattern, ".*"));
-        buf_addf(out, "No matches in %zu file%s.%s\n", searched, plural(searched),
-                 looks_regular ? " The pattern was taken literally; set `regex` if it is one."
-                               : "");
-    }
-    for (size_t i = 0; i < MIN(result->skipped.len, NAMED_FILES); i++)
-        buf_addf(out, "[not searched: %s]\n", result->skipped.items[i]);
-    if (result->skipped.len > NAMED_FILES)
-        buf_addf(out, "[and %zu more]\n", result->skipped.len - NAMED_FILES);
-}
-
+/* Parsing a file takes longer than the whole search, and a huge project has few parsed ahead. */
 static void scan(Op *op) {
     Search *search = (Search *)op;
-    ToolUse *use = search->tool.use;
-    ScanQuery query = {json_get_str(use->arguments, "pattern"),
-                       json_get_bool(use->arguments, "regex"), .max_hits = MAX_HITS,
-                       .max_per_file = MAX_HITS};
-    ScanResult result = {0};
-    Texts paths = {0};
-    if (query.pattern.len == 0) {
-        error_set(&use->err, ERR_FAILED, "`pattern` is empty; to list files, read a folder");
-    } else if (files_in_scope(&search->tool, &search->view, &paths)) {
-        if (scan_files(&search->view, &paths, query, op, &result, &use->err) && !op_cancelled(op))
-            report(search, query, &result, paths.len);
+    const View *view = &search->view;
+    Files files = {0};
+    if (files_in_scope(&search->tool, &search->view, &files))
+        scan_files(view, &files, search->pattern, op, &search->found);
+    search->searched = files.len;
+    array_clear(&files);
+    choose_hits(search);
+    bool huge = view->catalog && view->catalog->entries.len > HUGE_PROJECT;
+    search->parses = search->shown_files <= BATCH && !(huge && view->project->resident);
+}
+
+static void load_cached(void *context, size_t index) {
+    const Search *search = context;
+    source_load_cached(&search->batch.items[index], search->view.project, &search->view.overlay);
+}
+
+static void show_batch(Op *op) {
+    Search *search = (Search *)op;
+    if (!search->parses) job_spread(op, search->batch.len, load_cached, search);
+    EACH (source, &search->batch) {
+        Tally tally = {op, .max = MIN(search->hits_a_file, search->max_hits - search->list.count)};
+        pattern_find(search->pattern, buf_str(&source->text), &tally, &(Error){0});
+        hits_add(&search->list, source, &tally.hits);
+        array_clear(&tally.hits);
     }
-    scan_result_clear(&result);
-    texts_clear(&paths);
+    sources_clear(&search->batch);
+}
+
+static void add_summary(Buf *out, const Search *search) {
+    const ScanResult *found = &search->found;
+    buf_addf(out, "[%zu of %zu hits in %zu file%s; narrow the pattern or the path. The most are in",
+             search->list.count, found->hit_count, found->files.len, plural(found->files.len));
+    for (size_t i = 0; i < MIN(found->files.len, NAMED_FILES); i++)
+        buf_addf(out, "%s %s (%zu)", i ? "," : "", found->files.items[i].path,
+                 found->files.items[i].hits);
+    buf_add_text(out, "]\n");
+}
+
+static Step conclude(Search *search) {
+    ToolUse *use = search->tool.use;
+    const Texts *skipped = &search->found.skipped;
+    PatternSpec spec = spec_of(use->arguments);
+    bool looks_regular =
+        !spec.regex && (strpbrk(spec.text.ptr, "|\\^$") || str_has(spec.text, ".*"));
+    if (search->found.hit_count == 0)
+        buf_addf(
+            &use->text, "No matches in %zu file%s.%s\n", search->searched, plural(search->searched),
+            looks_regular ? " The pattern was taken literally; set `regex` if it is one." : "");
+    else if (search->max_hits < search->found.hit_count)
+        add_summary(&use->text, search);
+    for (size_t i = 0; i < MIN(skipped->len, NAMED_FILES); i++)
+        buf_addf(&use->text, "[not searched: %s]\n", skipped->items[i]);
+    if (skipped->len > NAMED_FILES)
+        buf_addf(&use->text, "[and %zu more]\n", skipped->len - NAMED_FILES);
+    if (!use->data) return OP_DONE;
+    Json *problems = json_list();
+    EACH (problem, skipped) json_push(problems, json_str(*problem));
+    json_set(use->data, "total", json_size(search->found.hit_count));
+    json_set(use->data, "skipped", problems);
+    return OP_DONE;
+}
+
+static bool open_search(Search *search) {
+    ToolUse *use = search->tool.use;
+    PatternSpec spec = spec_of(use->arguments);
+    if (spec.text.len == 0)
+        return fail(&use->err, ERR_FAILED, "`pattern` is empty; to list files, read a folder");
+    search->list = (HitList){&use->text, .list = use->data ? json_list() : NULL};
+    if (use->data) json_set(use->data, "hits", search->list.list);
+    search->pattern = pattern_new(spec, &use->err);
+    return search->pattern && files_open(&search->tool, INDEX_LISTED, &search->view);
 }
 
 static Step search_step(Op *op) {
     Search *search = (Search *)op;
     ToolUse *use = search->tool.use;
-    if (op_check(op, &use->err) && !search->started &&
-        draft_overlay(use->draft, &search->view, &use->err)) {
-        search->started = true;
+    if (!op_check(op, &use->err) || use->err.code) return OP_DONE;
+    switch (search->state++) {
+    case SEARCH_OPEN:
+        return open_search(search) ? OP_WAIT : OP_DONE;
+    case SEARCH_SCAN:
         job_run(op, scan);
         return OP_WAIT;
+    case SEARCH_LOAD:
+        if (search->next == search->shown_files) return conclude(search);
+        while (search->next < search->shown_files && search->batch.len < BATCH)
+            sources_add(&search->batch, search->found.files.items[search->next++].path);
+        if (search->parses)
+            sources_load(op, search->view.project, &search->view.overlay, &search->batch);
+        return OP_WAIT;
+    case SEARCH_SHOW:
+        job_run(op, show_batch);
+        search->state = SEARCH_LOAD;
+        return OP_WAIT;
     }
-    overlay_clear(&search->view);
-    return OP_DONE;
+    BUG("search state %d", search->state);
+}
+
+static void search_clear(Op *op) {
+    Search *search = (Search *)op;
+    sources_clear(&search->batch);
+    scan_result_clear(&search->found);
+    pattern_free(search->pattern);
+    view_clear(&search->view);
 }
 
 const Tool tool_search = {
@@ -99,8 +172,10 @@ const Tool tool_search = {
             {"pattern", PARAM_STRING, .required = true},
             {"path", .type = PARAM_STRING},
             {"regex", .type = PARAM_BOOL},
+            {"ignore_case", .type = PARAM_BOOL},
+            {"limit", PARAM_INTEGER, .unlisted = true},
             {0},
         },
-    .type = {"search", .step = search_step},
+    .type = {"search", search_step, .clear = search_clear},
     .size = sizeof(Search),
 };

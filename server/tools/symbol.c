@@ -8,10 +8,9 @@ enum { MAX_FILES = 1000, BATCH = 32 };
 
 typedef struct {
     ToolOp tool;
-    enum { SYMBOL_START, SYMBOL_LOAD, SYMBOL_GATHER } state;
+    enum { SYMBOL_START, SYMBOL_SCAN, SYMBOL_LOAD, SYMBOL_GATHER } state;
     SymbolReport report;
-    Overlay view;
-    Texts paths;
+    View view;
     ScanResult holders;
     size_t next, unparsed;
     Sources batch;
@@ -20,15 +19,17 @@ typedef struct {
 
 static void find_holders(Op *op) {
     Symbol *symbol = (Symbol *)op;
-    if (!files_in_scope(&symbol->tool, &symbol->view, &symbol->paths)) return;
-    ScanQuery query = {symbol->report.name, .whole_word = true};
-    scan_files(&symbol->view, &symbol->paths, query, op, &symbol->holders, &symbol->tool.use->err);
+    Files files = {0};
+    if (files_in_scope(&symbol->tool, &symbol->view, &files))
+        scan_for_word(&symbol->view, &files, symbol->report.name, op, &symbol->holders);
+    array_clear(&files);
 }
 
 static void load_batch(Symbol *symbol) {
     while (symbol->batch.len < BATCH && symbol->next < MIN(symbol->holders.files.len, MAX_FILES))
         sources_add(&symbol->batch, symbol->holders.files.items[symbol->next++].path);
-    sources_load(&symbol->tool.op, symbol->tool.use->draft.project, &symbol->view, &symbol->batch);
+    sources_load(&symbol->tool.op, symbol->tool.use->draft.project, &symbol->view.overlay,
+                 &symbol->batch);
 }
 
 static void gather(Symbol *symbol) {
@@ -63,9 +64,11 @@ static Step symbol_step(Op *op) {
     switch (symbol->state++) {
     case SYMBOL_START:
         if (symbol_report_init(&symbol->report, json_get_str(use->arguments, "name"),
-                               json_get_text(use->arguments, "show"), &use->err) &&
-            draft_overlay(use->draft, &symbol->view, &use->err))
-            job_run(op, find_holders);
+                               json_get_text(use->arguments, "show"), &use->err))
+            files_open(&symbol->tool, INDEX_LISTED, &symbol->view);
+        return OP_WAIT;
+    case SYMBOL_SCAN:
+        job_run(op, find_holders);
         return OP_WAIT;
     case SYMBOL_LOAD:
         if (symbol->next == MIN(symbol->holders.files.len, MAX_FILES)) {
@@ -87,8 +90,7 @@ static void symbol_clear(Op *op) {
     sources_clear(&symbol->batch);
     buf_clear(&symbol->report.text);
     scan_result_clear(&symbol->holders);
-    texts_clear(&symbol->paths);
-    overlay_clear(&symbol->view);
+    view_clear(&symbol->view);
 }
 
 const Tool tool_symbol = {

@@ -74,6 +74,7 @@ Json *tool_schema(const Tool *tool) {
     PROMPT_ADD(&words, file, {"names", buf_str(&further)});
     Json *properties = json_object(), *required = json_list();
     for (const Param *param = tool->params; param->name; param++) {
+        if (param->unlisted) continue;
         json_set(properties, param->name,
                  JSON({"type", json_str(types[param->type].schema)},
                       {"description", help_for(buf_str(&words), param->name)}));
@@ -129,14 +130,15 @@ bool tool_check_arguments(const Tool *tool, Json *arguments, Error *err) {
     if (ok) return true;
     error_set(err, ERR_FAILED, "%s; %s takes", err->text, tool->name);
     for (const Param *param = tool->params; param->name; param++)
-        error_set(err, ERR_FAILED, "%s%s %s%s", err->text, param == tool->params ? "" : ",",
-                  param->name, param->required ? "" : " (optional)");
+        if (!param->unlisted)
+            error_set(err, ERR_FAILED, "%s%s %s%s", err->text, param == tool->params ? "" : ",",
+                      param->name, param->required ? "" : " (optional)");
     return false;
 }
 
 Str tool_subject(const char *name, const Json *arguments) {
     const Tool *tool = tool_named(name, &(Error){0});
-    return tool ? json_get_str(arguments, tool->params[0].name) : STR("");
+    return tool && tool->params[0].name ? json_get_str(arguments, tool->params[0].name) : STR("");
 }
 
 Str tool_failure(Str result) {

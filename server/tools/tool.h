@@ -17,6 +17,7 @@ typedef struct {
     const char *name;
     ParamType type;
     bool required;
+    bool unlisted; /* It is for users and programs, and not worth the model's tokens. */
 } Param;
 
 /* One use of a tool. It outlives the tool's op. */
@@ -54,7 +55,7 @@ const Tool *tool_named(const char *name, Error *err);
 const Tool *tool_for_call(const char *name, Json **arguments, Error *err);
 
 /* The fixed tools are in every prompt. The model asks `tools` about the others. */
-typedef enum { TOOLS_FIXED, TOOLS_ON_DEMAND } ToolSet;
+typedef enum { TOOLS_FIXED, TOOLS_ON_DEMAND, TOOLS_UNLISTED } ToolSet;
 Json *tool_schemas(ToolSet set);
 Json *tool_schema(const Tool *tool);
 

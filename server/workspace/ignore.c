@@ -2,33 +2,57 @@
 
 #include "text/glob.h"
 
-void ignore_add(IgnoreRules *rules, const char *folder, Str text) {
+/* What follows a bracket or an escape takes parsing, and is left out. */
+static Str longest_literal(const char *pattern) {
+    Str longest = STR("");
+    for (;; pattern++) {
+        Str run = {pattern, strcspn(pattern, "*?/[\\")};
+        if (run.len > longest.len) longest = run;
+        pattern += run.len;
+        if (!*pattern || *pattern == '[' || *pattern == '\\') return longest;
+    }
+}
+
+void ignore_add(IgnoreRules *rules, Str folder, Str text) {
     for (Str line; str_take_line(&text, &line);) {
         line = str_chomp(line);
         while (str_ends(line, " ") && !str_ends(line, "\\ ")) line.len--;
         if (str_starts(line, "#")) continue;
-        IgnoreRule rule = {.base_len = folder[0] ? strlen(folder) + 1 : 0};
+        IgnoreRule rule = {.base_len = folder.len ? folder.len + 1 : 0};
         rule.negated = str_skip(&line, "!");
         rule.folders_only = str_ends(line, "/");
         line.len -= rule.folders_only;
         if (line.len == 0) continue;
-        rule.pattern = str_dup(line);
+        rule.text = str_dup(line);
+        rule.pattern = (Str){rule.text, line.len};
+        rule.literal = longest_literal(rule.text);
+        rule.anchored = str_has(line, "/");
         array_push(rules, rule);
     }
 }
 
 void ignore_truncate(IgnoreRules *rules, size_t len) {
-    while (rules->len > len) free(rules->items[--rules->len].pattern);
+    while (rules->len > len) free(rules->items[--rules->len].text);
     if (len == 0) array_clear(rules);
 }
 
-bool ignore_matches(const IgnoreRules *rules, const char *path, bool is_folder) {
-    Str whole = str_of(path);
+/* A large tree asks this ten million times, so the plain parts of the pattern are tried first. */
+static bool matches(const IgnoreRule *rule, Str subject) {
+    char last = rule->pattern.ptr[rule->pattern.len - 1];
+    if (char_is_word(last) && last != subject.ptr[subject.len - 1]) return false;
+    return (!rule->literal.len || str_find(subject, rule->literal, 0, &(size_t){0})) &&
+           glob_match_file(rule->pattern, subject);
+}
+
+Ignoring ignore_judge(const IgnoreRules *rules, Str path, bool is_folder) {
+    size_t name = path.len;
+    while (name > 0 && path.ptr[name - 1] != '/') name--;
     for (size_t i = rules->len; i > 0; i--) {
         const IgnoreRule *rule = &rules->items[i - 1];
-        if ((is_folder || !rule->folders_only) &&
-            glob_match_file(str_of(rule->pattern), str_from(whole, rule->base_len)))
-            return !rule->negated;
+        size_t start = rule->anchored ? rule->base_len : name;
+        if ((is_folder || !rule->folders_only) && start < path.len &&
+            matches(rule, (Str){path.ptr + start, path.len - start}))
+            return rule->negated ? IGNORE_NO : IGNORE_YES;
     }
-    return false;
+    return IGNORE_UNSAID;
 }

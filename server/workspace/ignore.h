@@ -4,17 +4,20 @@
 #include "base/buf.h"
 
 typedef struct {
-    char *pattern;
-    size_t
-        base_len; /* Of the rule's folder, with its slash, in the paths that it is asked about. */
-    bool negated, folders_only;
+    char *text;
+    Str pattern;
+    Str literal;     /* A part of the pattern that every match holds. */
+    size_t base_len; /* Of its folder, with the slash, in the paths that it is asked about. */
+    bool negated, folders_only, anchored;
 } IgnoreRule;
 
 typedef Array(IgnoreRule) IgnoreRules;
 
-/* `folder` is where the rules stand, from the root; they must be asked only about paths in it. */
-void ignore_add(IgnoreRules *rules, const char *folder, Str text);
+typedef enum { IGNORE_UNSAID, IGNORE_YES, IGNORE_NO } Ignoring;
+
+/* `folder` is where the rules stand; they must be asked only about paths in it. */
+void ignore_add(IgnoreRules *rules, Str folder, Str text);
 void ignore_truncate(IgnoreRules *rules, size_t len);
 
 /* Says nothing of the folders above `path`: a walk has decided about those already. */
-bool ignore_matches(const IgnoreRules *rules, const char *path, bool is_folder);
+Ignoring ignore_judge(const IgnoreRules *rules, Str path, bool is_folder);

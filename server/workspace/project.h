@@ -13,7 +13,10 @@ typedef struct {
     Json *overrides; /* Owned: settings from the editor or from flags. */
     bool trusted_once;
     bool edited_elsewhere; /* An editor has the thread, and we cannot see its buffers. */
+    bool resident; /* More questions are likely, so it pays to watch and index in the background. */
+    Op *op;        /* The parent of that work, or NULL. */
     Store *store;
+    struct Index *index;
 } Project;
 
 /* The repository or `.coppice` folder that holds `folder`; failing that, `folder` itself. */

@@ -1,63 +1,148 @@
 #include "workspace/walk.h"
 
+#include <dirent.h>
+
 #include "io/file.h"
 #include "io/path.h"
 #include "workspace/ignore.h"
 
-static void add_rule_file(IgnoreRules *rules, const char *base, const char *folder,
-                          const char *name) {
-    char *parent = path_join(base, folder), *path = path_join(parent, name);
+typedef struct {
+    char *name;
+    unsigned type; /* The S_IFMT bits, or 0 if the file system does not say. */
+} Name;
+
+typedef Array(Name) Names;
+
+/* As in ripgrep, a `.ignore` at any level outranks every rule of git's. */
+typedef struct {
+    const Walk *walk;
+    const char *top;
+    Buf path;       /* Of the present entry, from `top`. */
+    size_t root_at; /* Where its path from the root begins. */
+    IgnoreRules git, own;
+} Walker;
+
+static int by_name(const void *a, const void *b) {
+    return strcmp(((const Name *)a)->name, ((const Name *)b)->name);
+}
+
+static Names list(const char *folder) {
+    Names names = {0};
+    DIR *listing = opendir(folder);
+    if (!listing) return names;
+    for (struct dirent *entry; (entry = readdir(listing));)
+        if (!text_eq(entry->d_name, ".") && !text_eq(entry->d_name, ".."))
+            array_push(&names, (Name){mem_strdup(entry->d_name), DTTOIF(entry->d_type)});
+    closedir(listing);
+    array_sort(&names, by_name);
+    return names;
+}
+
+static bool has(const Names *names, const char *name) {
+    return array_search(names, &(Name){.name = (char *)name}, by_name) != NULL;
+}
+
+static void add_rules(IgnoreRules *rules, Str base, const char *folder, const char *name) {
+    char *path = path_join(folder, name);
     Buf text = {0};
     if (path_exists("", path) && file_read_text(path, &text, &(Error){0}))
-        ignore_add(rules, folder, buf_str(&text));
+        ignore_add(rules, base, buf_str(&text));
     buf_clear(&text);
     free(path);
-    free(parent);
 }
 
-static void add_folder_rules(IgnoreRules *rules, const char *root, const char *folder) {
-    add_rule_file(rules, root, folder, ".gitignore");
-    add_rule_file(rules, root, folder, ".ignore");
+static void add_users_rules(Walker *walker) {
+    const Repository *git = walker->walk->git;
+    char *own_config = path_home(HOME_CONFIG), *config = path_parent(own_config);
+    add_rules(&walker->git, buf_str(&walker->path), config,
+              git && git->excludes ? git->excludes : "git/ignore");
+    free(own_config);
+    free(config);
 }
 
-static void walk_folder(const Walk *walk, IgnoreRules *rules, const char *folder) {
-    size_t inherited = rules->len;
-    add_folder_rules(rules, walk->root, folder);
-    char *listed = path_join(walk->root, folder);
-    Texts names = path_list(listed);
-    free(listed);
-    for (size_t i = 0; i < names.len && !op_cancelled(walk->op); i++) {
-        if (text_eq(names.items[i], ".git")) continue;
-        char *path = path_join(folder, names.items[i]), *absolute = path_join(walk->root, path);
-        struct stat status;
-        if (lstat(absolute, &status) == 0 &&
-            (S_ISDIR(status.st_mode) || S_ISREG(status.st_mode) || S_ISLNK(status.st_mode))) {
-            bool is_folder = S_ISDIR(status.st_mode);
-            WalkEntry entry = {path, &status, ignore_matches(rules, path, is_folder)};
-            if (walk->visit(walk->context, entry) && is_folder) walk_folder(walk, rules, path);
-        }
-        free(path);
+static void walk_folder(Walker *walker, bool excluded);
+
+/* In an `excluded` folder, which git ignores, only what git tracks all the same is wanted. */
+static void visit(Walker *walker, const Name *name, bool excluded) {
+    const Walk *walk = walker->walk;
+    Str path = buf_str(&walker->path);
+    struct stat status = {.st_mode = name->type};
+    if (!walk->types_only || !name->type) {
+        char *absolute = path_join(walker->top, path.ptr);
+        if (lstat(absolute, &status) != 0) status.st_mode = 0;
         free(absolute);
     }
-    texts_clear(&names);
-    ignore_truncate(rules, inherited);
+    bool is_folder = S_ISDIR(status.st_mode);
+    if (!is_folder && !S_ISREG(status.st_mode) && !S_ISLNK(status.st_mode)) return;
+
+    WalkEntry entry = {path.ptr + walker->root_at, .status = &status};
+    Ignoring own = ignore_judge(&walker->own, path, is_folder);
+    excluded = own == IGNORE_UNSAID &&
+               (excluded || ignore_judge(&walker->git, path, is_folder) == IGNORE_YES);
+    entry.ignored = own == IGNORE_YES ||
+                    (excluded && !(walk->git && paths_reach(&walk->git->tracked, entry.path)));
+    if (walk->visit(walk->context, entry) && is_folder)
+        walk_folder(walker, excluded && !entry.ignored);
+}
+
+static void walk_folder(Walker *walker, bool excluded) {
+    Str base = buf_str(&walker->path);
+    char *folder = path_join(walker->top, base.ptr);
+    Names names = list(folder);
+    IgnoreRules outer = walker->git;
+    size_t own_len = walker->own.len;
+    bool nested = walker->walk->git && base.len > walker->root_at && has(&names, ".git");
+    if (nested) {
+        walker->git = (IgnoreRules){0};
+        add_users_rules(walker);
+        add_rules(&walker->git, base, folder, ".git/info/exclude");
+    }
+    if (has(&names, ".gitignore")) add_rules(&walker->git, base, folder, ".gitignore");
+    if (has(&names, ".ignore")) add_rules(&walker->own, base, folder, ".ignore");
+
+    EACH (name, &names) {
+        if (base.len && !str_ends(buf_str(&walker->path), "/")) buf_add_char(&walker->path, '/');
+        buf_add_text(&walker->path, name->name);
+        if (!op_cancelled(walker->walk->op) && !text_eq(name->name, ".git"))
+            visit(walker, name, excluded && !nested);
+        buf_truncate(&walker->path, base.len);
+        free(name->name);
+    }
+    ignore_truncate(&walker->own, own_len);
+    ignore_truncate(&walker->git, nested ? 0 : outer.len);
+    if (nested) walker->git = outer;
+    array_clear(&names);
+    free(folder);
+}
+
+static void add_rules_above(Walker *walker) {
+    const char *path = buf_text(&walker->path);
+    for (size_t end = 0; path[0] != '/' && path[end]; end++) {
+        if (end > 0 && path[end] != '/') continue;
+        char *above = str_dup((Str){path, end}), *folder = path_join(walker->top, above);
+        add_rules(&walker->git, str_of(above), folder, ".gitignore");
+        add_rules(&walker->own, str_of(above), folder, ".ignore");
+        free(above);
+        free(folder);
+    }
 }
 
 void walk_tree(const Walk *walk, const char *folder) {
-    IgnoreRules rules = {0};
-    char *own_config = path_home(HOME_CONFIG), *config = path_parent(own_config);
-    ignore_add(&rules, "", str_of(walk->extra_rules));
-    add_rule_file(&rules, config, "", "git/ignore");
-    add_rule_file(&rules, walk->repository ? walk->repository : walk->root, "",
-                  ".git/info/exclude");
-    for (size_t end = 0; folder[0] != '/' && folder[end]; end++) {
-        if (end > 0 && folder[end] != '/') continue;
-        char *above = str_dup((Str){folder, end});
-        add_folder_rules(&rules, walk->root, above);
-        free(above);
+    const Repository *git = walk->git;
+    const char *prefix = git && git->top ? path_within(git->top, walk->root) : NULL;
+    Walker walker = {walk, .top = prefix ? git->top : walk->root};
+    ignore_add(&walker.git, STR(""), str_of(walk->extra_rules));
+    add_users_rules(&walker);
+    add_rules(&walker.git, STR(""), walk->repository ? walk->repository : walk->root,
+              git && git->exclude ? git->exclude : ".git/info/exclude");
+    if (prefix && prefix[0]) {
+        buf_addf(&walker.path, "%s%s", prefix, folder[0] ? "/" : "");
+        walker.root_at = strlen(prefix) + 1;
     }
-    walk_folder(walk, &rules, folder);
-    ignore_truncate(&rules, 0);
-    free(own_config);
-    free(config);
+    buf_add_text(&walker.path, folder);
+    add_rules_above(&walker);
+    walk_folder(&walker, false);
+    ignore_truncate(&walker.git, 0);
+    ignore_truncate(&walker.own, 0);
+    buf_clear(&walker.path);
 }

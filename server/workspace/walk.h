@@ -5,7 +5,7 @@
 
 #include <sys/stat.h>
 
-#include "io/op.h"
+#include "workspace/repository.h"
 
 typedef struct {
     const char *path; /* From the root. */
@@ -20,6 +20,9 @@ typedef struct {
     bool (*visit)(void *context, WalkEntry entry); /* True enters a folder. */
     void *context;
     const Op *op; /* The walk stops if it is cancelled. */
+    const Repository
+        *git;        /* Optional. Without it, nested repositories get no rules of their own. */
+    bool types_only; /* Of an entry's status, only the type is needed. */
 } Walk;
 
 /* Visits what is in `folder`, which is "" for the root. The folder may itself be ignored. */

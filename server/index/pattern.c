@@ -1,0 +1,117 @@
+#include "index/pattern.h"
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+enum { NO_MATCH = PCRE2_ERROR_NOMATCH };
+
+struct Pattern {
+    pcre2_code *code;
+    Needs needs;
+    bool whole_word, by_line, jitted;
+};
+
+static const char *describe(int status, char text[static 128]) {
+    pcre2_get_error_message(status, (PCRE2_UCHAR *)text, 128);
+    return text;
+}
+
+static pcre2_code *compile(PatternSpec spec, Error *err) {
+    const uint32_t unicode = PCRE2_UTF | PCRE2_MATCH_INVALID_UTF;
+    uint32_t options = spec.regex ? unicode | PCRE2_UCP | PCRE2_MULTILINE : PCRE2_LITERAL;
+    if (spec.ignore_case) options |= unicode | PCRE2_CASELESS;
+    pcre2_compile_context *context = pcre2_compile_context_create(NULL);
+    pcre2_set_newline(context, PCRE2_NEWLINE_ANYCRLF);
+    int status;
+    size_t offset;
+    pcre2_code *code =
+        pcre2_compile((PCRE2_SPTR)spec.text.ptr, spec.text.len, options, &status, &offset, context);
+    pcre2_compile_context_free(context);
+    if (!code && spec.regex)
+        error_set(err, ERR_FAILED,
+                  "the regular expression is wrong at offset %zu: %s; mend it, or leave out "
+                  "`regex` to search for the text as it is",
+                  offset, describe(status, (char[128]){0}));
+    else if (!code)
+        error_set(err, ERR_FAILED, "the pattern is too long; search for a part of it");
+    return code;
+}
+
+Pattern *pattern_new(PatternSpec spec, Error *err) {
+    pcre2_code *code = compile(spec, err);
+    if (!code) return NULL;
+    Pattern *pattern = mem_new(sizeof *pattern);
+    pattern->code = code;
+    pattern->needs = (spec.regex ? needs_of_regex : needs_of_literal)(spec.text, spec.ignore_case);
+    pattern->whole_word = spec.whole_word;
+    pattern->by_line = spec.regex && !str_has(spec.text, "\n") && !str_has(spec.text, "\\n");
+    size_t compiled = 0;
+    pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
+    pcre2_pattern_info(code, PCRE2_INFO_JITSIZE, &compiled);
+    pattern->jitted = compiled > 0;
+    return pattern;
+}
+
+void pattern_free(Pattern *pattern) {
+    if (!pattern) return;
+    pcre2_code_free(pattern->code);
+    needs_clear(&pattern->needs);
+    free(pattern);
+}
+
+const Needs *pattern_needs(const Pattern *pattern) {
+    return &pattern->needs;
+}
+
+typedef struct {
+    const Pattern *pattern;
+    const Op *op;
+    pcre2_match_data *match;
+} Matcher;
+
+/* These return 0, NO_MATCH or one of PCRE2's errors. */
+static int find(const Matcher *matcher, Str text, size_t from, size_t *at) {
+    const Pattern *pattern = matcher->pattern;
+    const size_t *offsets = pcre2_get_ovector_pointer(matcher->match);
+    for (;; from = *at + 1) {
+        int status = (pattern->jitted ? pcre2_jit_match : pcre2_match)(
+            pattern->code, (PCRE2_SPTR)text.ptr, text.len, from, 0, matcher->match, NULL);
+        if (status < 0) return status;
+        *at = MAX(offsets[0], from);
+        if (!pattern->whole_word || str_is_word_at(text, *at, offsets[1] - *at)) return 0;
+    }
+}
+
+/* An expression is shown one line at a time, or `[^;]*` would run to the end of the file. */
+static int find_next(const Matcher *matcher, Str text, size_t from, size_t *at) {
+    if (!matcher->pattern->by_line) return find(matcher, text, from, at);
+    for (Str rest = str_from(text, from), line;
+         !op_cancelled(matcher->op) && str_take_until(&rest, '\n', &line);) {
+        line.len -= line.len && line.ptr[line.len - 1] == '\r';
+        int status = find(matcher, line, 0, at);
+        if (status == 0) *at += (size_t)(line.ptr - text.ptr);
+        if (status != NO_MATCH) return status;
+    }
+    return NO_MATCH;
+}
+
+bool pattern_find(const Pattern *pattern, Str text, Tally *tally, Error *err) {
+    Matcher matcher = {pattern, tally->op, pcre2_match_data_create(1, NULL)};
+    size_t from = 0, number = 0, at = 0;
+    int status = NO_MATCH;
+    while (from < text.len && !op_cancelled(tally->op) &&
+           (status = find_next(&matcher, text, from, &at)) == 0) {
+        size_t start = at;
+        while (start > from && text.ptr[start - 1] != '\n') start--;
+        Str rest = str_from(text, start), line;
+        if (!str_take_line(&rest, &line)) break;
+        if (tally->count++ < tally->max) {
+            number += str_count(str_slice(text, from, start), '\n');
+            array_push(&tally->hits, (Hit){number++, str_chomp(line), at - start});
+        }
+        from = start + line.len;
+    }
+    pcre2_match_data_free(matcher.match);
+    return status >= NO_MATCH ||
+           fail(err, ERR_FAILED, "%s; simplify the pattern", describe(status, (char[128]){0}));
+}

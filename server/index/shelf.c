@@ -1,0 +1,110 @@
+#include "index/shelf.h"
+
+#include <unistd.h>
+
+#include "io/job.h"
+#include "io/path.h"
+#include "workspace/overlay.h"
+
+enum { SHARD_BYTES = 16 << 20, ABANDONED_SECONDS = 600 };
+
+static char *shelf_folder(const Project *project) {
+    return path_join(project->cache, "index");
+}
+
+static bool is_held(const Shards *shards, const char *path) {
+    EACH (shard, shards)
+        if (text_eq((*shard)->path, path)) return true;
+    return false;
+}
+
+static bool is_being_written(const char *path) {
+    struct stat status;
+    return path_name(path)[0] == '.' && lstat(path, &status) == 0 &&
+           status.st_mtime + ABANDONED_SECONDS > time(NULL);
+}
+
+static int by_path(const void *a, const void *b) {
+    return strcmp((*(Shard *const *)a)->path, (*(Shard *const *)b)->path);
+}
+
+/* The order is the same for every process, so that all prefer the same of two shards. */
+void shelf_gather(const Project *project, Shards *shards) {
+    char *folder = shelf_folder(project);
+    if (!path_is_folder(folder)) unlink(folder);
+    Texts names = path_list(folder);
+    EACH (name, &names) {
+        char *path = path_join(folder, *name);
+        if (!is_held(shards, path) && !is_being_written(path)) {
+            Shard *shard = shard_open(path);
+            if (shard)
+                array_push(shards, shard);
+            else
+                path_remove_tree(path);
+        }
+        free(path);
+    }
+    array_sort(shards, by_path);
+    texts_clear(&names);
+    free(folder);
+}
+
+typedef struct {
+    Span entries;
+    Shard *shard;
+} Lot;
+
+typedef struct {
+    const Catalog *catalog;
+    const Op *op;
+    Overlay disk;
+    char *folder;
+    Array(Lot) lots;
+} Filling;
+
+static bool is_wanted(const Entry *entry) {
+    return entry->shard == UNINDEXED && entry->key;
+}
+
+static void divide(Filling *filling) {
+    const Catalog *catalog = filling->catalog;
+    size_t share =
+        MIN(MAX(catalog->unindexed_bytes / job_cores() / 2, SMALL_SHARD_BYTES), SHARD_BYTES);
+    size_t files = 0, bytes = 0;
+    for (size_t i = 0; i < catalog->entries.len; i++) {
+        if (!is_wanted(&catalog->entries.items[i])) continue;
+        if (files == 0) array_push(&filling->lots, (Lot){.entries.start = i});
+        array_last(&filling->lots)->entries.end = i + 1;
+        bytes += catalog->entries.items[i].size;
+        if (++files == SHARD_SLOTS || bytes >= share) files = bytes = 0;
+    }
+}
+
+static void fill_lot(void *context, size_t index) {
+    const Filling *filling = context;
+    Lot *lot = &filling->lots.items[index];
+    ShardDraft draft = {0};
+    for (size_t i = lot->entries.start; i < lot->entries.end && !op_cancelled(filling->op); i++) {
+        const Entry *entry = &filling->catalog->entries.items[i];
+        if (!is_wanted(entry)) continue;
+        Buf text;
+        bool read = overlay_read_text(&filling->disk, entry->path, &text, &(Error){0});
+        shard_draft_add(&draft, entry->key, entry->path, read ? &text : NULL);
+        buf_clear(&text);
+    }
+    if (op_cancelled(filling->op))
+        shard_draft_clear(&draft);
+    else
+        lot->shard = shard_draft_finish(&draft, filling->folder);
+}
+
+void shelf_fill(const Project *project, const Catalog *catalog, const Op *op, Shards *shards) {
+    Filling filling = {catalog, op, {.root = project->root}, .folder = shelf_folder(project)};
+    divide(&filling);
+    job_spread(op, filling.lots.len, fill_lot, &filling);
+    EACH (lot, &filling.lots)
+        if (lot->shard) array_push(shards, lot->shard);
+    array_clear(&filling.lots);
+    free(filling.folder);
+    mem_give_back();
+}

@@ -1,0 +1,171 @@
+#include "workspace/repository.h"
+
+#include "base/resource.h"
+#include "io/clock.h"
+#include "io/file.h"
+#include "io/path.h"
+#include "io/process.h"
+
+enum { TIMEOUT_MS = 20000 };
+
+/* A repository of dotfiles does not count, as in project_find_root(). */
+static bool is_in_repository(const char *root) {
+    char *folder = mem_strdup(root);
+    while (!path_is_home_or_above(folder) && !path_exists(folder, ".git")) {
+        char *parent = path_parent(folder);
+        free(folder);
+        folder = parent;
+    }
+    bool found = !path_is_home_or_above(folder);
+    free(folder);
+    return found;
+}
+
+typedef struct {
+    Op op;
+    const char *root;
+    void *answer;
+    int64_t started;
+    ProcessResult result;
+} Asking;
+
+static void ask(Op *parent, const OpType *type, const char *root, void *answer) {
+    static const char *const passed_on[] = {"PATH",
+                                            "HOME",
+                                            "XDG_CONFIG_HOME",
+                                            "GIT_CONFIG_GLOBAL",
+                                            "GIT_CONFIG_SYSTEM",
+                                            "GIT_CONFIG_NOSYSTEM",
+                                            NULL};
+    Asking *asking = op_new(parent, type, sizeof *asking);
+    asking->root = root;
+    asking->answer = answer;
+    asking->started = unix_ms();
+    if (!is_in_repository(root)) return;
+    Texts environment = process_environment_of(passed_on);
+    const char *script = resource_get("server/workspace/repository.sh").ptr;
+    const char *argv[] = {"/bin/sh", "-c", script, "coppice", type->name, NULL};
+    process_run(&asking->op,
+                (ProcessSpec){argv, root, &environment, TIMEOUT_MS, .whole_output = true},
+                &asking->result);
+    texts_clear(&environment);
+}
+
+static Str output_of(const Asking *asking) {
+    const ProcessResult *result = &asking->result;
+    return result->status || result->signal ? STR("") : buf_str(&result->head);
+}
+
+static void add_paths(Texts *paths, Str output) {
+    for (Str path; str_take_until(&output, '\0', &path);) array_push(paths, str_dup(path));
+}
+
+/* NULL for an empty line. */
+static char *take_path(Str *output, const char *folder) {
+    Str line;
+    if (!str_take_until(output, '\n', &line) || line.len == 0) return NULL;
+    char *written = str_dup(line), *joined = path_join(folder, written);
+    char *path = path_resolve(joined, &(Error){0});
+    free(written);
+    free(joined);
+    return path;
+}
+
+static void add_witness(Repository *repository, char *path) {
+    if (path) array_push(&repository->witnesses, path);
+}
+
+static void add_rules_above(Repository *repository, const char *root) {
+    char *folder = mem_strdup(root);
+    while (path_within(repository->top, folder) && !text_eq(repository->top, folder)) {
+        char *parent = path_parent(folder);
+        free(folder);
+        folder = parent;
+        add_witness(repository, path_join(folder, ".gitignore"));
+        add_witness(repository, path_join(folder, ".ignore"));
+    }
+    free(folder);
+}
+
+/* Takes `path`. Raises `*latest` to the time of its last change. */
+static uint64_t stamp_of(char *path, int64_t *latest) {
+    struct stat status;
+    bool exists = path && stat(path, &status) == 0;
+    free(path);
+    if (!exists) return 0;
+    struct timespec changed = file_changed_at(&status);
+    *latest = MAX(*latest, changed.tv_sec * 1000 + changed.tv_nsec / 1000000);
+    return file_stamp(&status);
+}
+
+static uint64_t rules_stamp(const Repository *repository, const char *root, int64_t *latest) {
+    char *own = path_home(HOME_CONFIG), *config = path_parent(own);
+    uint64_t stamp = 1 + path_exists(root, ".git");
+    stamp += stamp_of(path_expand_home("~/.gitconfig"), latest);
+    stamp += stamp_of(path_join(config, "git/config"), latest);
+    stamp += stamp_of(path_join(config, "git/ignore"), latest);
+    EACH (path, &repository->witnesses) stamp += stamp_of(mem_strdup(*path), latest);
+    free(own);
+    free(config);
+    return stamp;
+}
+
+bool repository_is_current(const Repository *repository, const char *root) {
+    int64_t latest = 0;
+    uint64_t rules = rules_stamp(repository, root, &latest);
+    return repository->stamp == rules + stamp_of(mem_strdup(repository->index), &latest);
+}
+
+/* A file that changed while git ran may not be what git read, so that answer is never current. */
+static void take_files(Op *op) {
+    Asking *asking = (Asking *)op;
+    Repository *repository = asking->answer;
+    Str output = output_of(asking);
+    repository->digest = str_digest(output);
+    if (output.len) {
+        repository->top = take_path(&output, asking->root);
+        if (!repository->top) repository->top = mem_strdup(asking->root);
+        repository->exclude = take_path(&output, asking->root);
+        repository->index = take_path(&output, asking->root);
+        add_witness(repository, take_path(&output, asking->root));
+        repository->excludes = take_path(&output, repository->top);
+        add_witness(repository, mem_strdup(repository->exclude));
+        add_witness(repository, mem_strdup(repository->excludes));
+        add_rules_above(repository, asking->root);
+        add_paths(&repository->tracked, output);
+    }
+    int64_t latest = 0;
+    uint64_t rules = rules_stamp(repository, asking->root, &latest);
+    repository->digest += rules;
+    repository->stamp = rules + stamp_of(mem_strdup(repository->index), &latest);
+    if (latest + FILE_TICK_MS > asking->started && latest <= unix_ms()) repository->stamp = 0;
+    process_result_clear(&asking->result);
+}
+
+void repository_ask(Op *parent, const char *root, Repository *repository) {
+    static const OpType type = {"files", .clear = take_files};
+    *repository = (Repository){0};
+    ask(parent, &type, root, repository);
+}
+
+void repository_clear(Repository *repository) {
+    free(repository->top);
+    free(repository->excludes);
+    free(repository->exclude);
+    free(repository->index);
+    texts_clear(&repository->tracked);
+    texts_clear(&repository->witnesses);
+    *repository = (Repository){0};
+}
+
+static void take_changes(Op *op) {
+    Asking *asking = (Asking *)op;
+    add_paths(asking->answer, output_of(asking));
+    texts_sort(asking->answer);
+    process_result_clear(&asking->result);
+}
+
+void repository_changes(Op *parent, const char *root, Texts *paths) {
+    static const OpType type = {"changes", .clear = take_changes};
+    ask(parent, &type, root, paths);
+}

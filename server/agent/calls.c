@@ -199,6 +199,10 @@ static void record(CallContext *context, const Json *request, ToolUse *use) {
         buf_addf(text, "Error: %s.", use->err.text);
     if (use->err.code) provider_hide_keys(context->settings, text);
 
+    if (use->warning) session_notify(context->session, "warning", use->warning);
+    free(use->warning);
+    usage_add(&context->usage, use->usage);
+
     bool ok = !use->err.code && !use->failed;
     context->troubled = context->troubled || !ok || use->warned;
     Json *result = result_of(request, ok, str_chomp(buf_str(text)));

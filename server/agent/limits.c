@@ -12,6 +12,12 @@ void spending_add(Spending *spending, const Reply *reply, size_t request_bytes) 
                             : (int64_t)(request_bytes + reply->text.len) / BYTES_PER_TOKEN;
 }
 
+void spending_take(Spending *spending, Usage *usage) {
+    usage_add(&spending->usage, *usage);
+    spending->tokens += usage->input + usage->output;
+    *usage = (Usage){0};
+}
+
 bool limits_allow_request(const Spending *spending, const Json *settings, Error *err) {
     const struct {
         const char *setting, *unit;

@@ -17,6 +17,7 @@ typedef struct {
 
 /* Where the provider reports no usage, tokens are estimated from the sizes. */
 void spending_add(Spending *spending, const Reply *reply, size_t request_bytes);
+void spending_take(Spending *spending, Usage *usage); /* Of other models. It is left zeroed. */
 
 /* Both fail with ERR_LIMIT. */
 bool limits_allow_request(const Spending *spending, const Json *settings, Error *err);

@@ -268,6 +268,7 @@ static Step turn_step(Op *op) {
         return check_answer(turn) ? conclude(turn) : finish(turn);
     case TURN_CALLED:
         turn->err = turn->calls.err;
+        spending_take(&turn->spending, &turn->calls.usage);
         if (turn->quick == QUICK_ADOPTED && !turn->calls.troubled && !turn->err.code)
             return conclude(turn);
         return next(turn, !turn->err.code, TURN_REQUEST);

@@ -24,6 +24,7 @@ typedef enum {
     OPTION_LIMIT,
     OPTION_TOKENS,
     OPTION_EXPLAIN,
+    OPTION_NO_MODEL,
     OPTION_SHOW,
     OPTION_REVOKE,
     OPTION_STDIO,
@@ -56,6 +57,8 @@ bool cli_threads(Cli *cli);
 bool cli_log(Cli *cli);
 bool cli_search(Cli *cli);
 bool cli_explore(Cli *cli);
+bool cli_files(Cli *cli);
+bool cli_map(Cli *cli);
 bool cli_index(Cli *cli);
 bool cli_symbol(Cli *cli);
 bool cli_outline(Cli *cli);

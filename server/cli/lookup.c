@@ -16,6 +16,11 @@ static void print_result(Op *op) {
         cli_print(stdout, buf_str(&result->text));
     else if (!result->err.code)
         cli_print_json(result->data);
+    if (result->warning) {
+        char *line = text_format("coppice: %s\n", result->warning);
+        cli_print(stderr, str_of(line));
+        free(line);
+    }
     lookup_result_clear(result);
     op_cancel_all(); /* Nothing need wait for more work. */
 }
@@ -71,7 +76,18 @@ bool cli_explore(Cli *cli) {
     return cli_look_up(cli, "explore",
                        JSON({"question", question(cli)}, {"limit", cli_number(cli, OPTION_LIMIT)},
                             {"tokens", cli_number(cli, OPTION_TOKENS)},
-                            {"explain", flag(cli, OPTION_EXPLAIN)}));
+                            {"explain", flag(cli, OPTION_EXPLAIN)},
+                            {"no_model", flag(cli, OPTION_NO_MODEL)}));
+}
+
+bool cli_map(Cli *cli) {
+    return cli_look_up(
+        cli, "map", JSON({"question", question(cli)}, {"tokens", cli_number(cli, OPTION_TOKENS)}));
+}
+
+bool cli_files(Cli *cli) {
+    return cli_look_up(cli, "files",
+                       JSON({"query", question(cli)}, {"limit", cli_number(cli, OPTION_LIMIT)}));
 }
 
 bool cli_index(Cli *cli) {

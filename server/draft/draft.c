@@ -4,6 +4,7 @@
 
 #include "draft/place.h"
 #include "io/path.h"
+#include "workspace/recent.h"
 
 static Store *store_of(Draft draft) {
     return draft.project->store;
@@ -250,6 +251,7 @@ static SqlValue content_hash(const File *file) {
 }
 
 void draft_mark_seen(Draft draft, const char *path, const File *file) {
+    recent_note(draft.project, path);
     STORE_RUN(store_of(draft), "INSERT OR REPLACE INTO seen (thread, path, hash) VALUES (?, ?, ?)",
               sql_text(draft.thread), sql_text(path), content_hash(file));
 }

@@ -9,6 +9,13 @@ void citations_clear(Citations *citations) {
     array_clear(citations);
 }
 
+bool citations_overlap(const Citations *citations, const char *path, Span lines) {
+    EACH (it, citations)
+        if (text_eq(it->path, path) && it->lines.start < lines.end && lines.start < it->lines.end)
+            return true;
+    return false;
+}
+
 void citations_print(Buf *out, const Citations *citations) {
     EACH (it, citations)
         buf_addf(out, "%s:%zu-%zu%s%s\n%s", it->path, it->lines.start + 1, it->lines.end,

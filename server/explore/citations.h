@@ -13,5 +13,6 @@ typedef struct {
 typedef Array(Citation) Citations;
 
 void citations_clear(Citations *citations);
+bool citations_overlap(const Citations *citations, const char *path, Span lines);
 void citations_print(Buf *out, const Citations *citations);
 Json *citations_to_json(const Citations *citations);

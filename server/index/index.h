@@ -24,4 +24,7 @@ void index_start(Project *project);
  * NULL if the wait is cancelled or the project is not accepted. */
 void index_catalog(Op *parent, Project *project, IndexNeed need, Catalog **catalog);
 
+/* Sets the paths that git calls changed, as of the latest catalog. */
+void index_changes(Op *parent, Project *project, Texts *paths);
+
 bool index_is_watching(const Project *project);

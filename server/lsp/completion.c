@@ -1,21 +1,22 @@
 #include "lsp/completion.h"
 
-#include <ctype.h>
-
+#include "index/finder.h"
 #include "io/job.h"
-#include "io/path.h"
 #include "lsp/chat.h"
 #include "lsp/commands.h"
+#include "lsp/pending.h"
 #include "lsp/workspace.h"
 
-enum { MAX_ITEMS = 100, KIND_KEYWORD = 14, KIND_FILE = 17, RANKS = 3 };
+enum { MAX_ITEMS = 100, KIND_KEYWORD = 14, KIND_FILE = 17 };
 
-typedef struct Completion {
-    Op op;
-    Server *server;
-    Json *id, *range, *items;
+typedef struct {
+    Pending pending;
+    enum { COMPLETION_LIST, COMPLETION_RANK, COMPLETION_DONE } state;
+    Json *range;
     char *typed;
-    Overlay view;
+    View view;
+    Files files;
+    FoundFiles found;
 } Completion;
 
 static void add_item(Json *items, const Json *range, const char *text, int kind,
@@ -28,66 +29,53 @@ static void add_item(Json *items, const Json *range, const char *text, int kind,
     free(order);
 }
 
-static bool has_in_order(const char *path, const char *letters) {
-    for (; *path && *letters; path++)
-        letters += tolower((uint8_t)*path) == tolower((uint8_t)*letters);
-    return !*letters;
-}
-
-/* Lower is better, and RANKS is no match. */
-static int rank(const char *path, const char *typed) {
-    if (str_starts(str_of(path_name(path)), typed) || str_starts(str_of(path), typed)) return 0;
-    return strcasestr(path, typed) ? 1 : has_in_order(path, typed) ? 2 : RANKS;
-}
-
-static void find_files(Op *op) {
+static void list_files(Op *op) {
     Completion *completion = (Completion *)op;
-    Texts paths = overlay_files(&completion->view, "", op);
-    size_t count = 0;
-    for (int wanted = 0; wanted < RANKS; wanted++) {
-        EACH (path, &paths) {
-            if (count == MAX_ITEMS || rank(*path, completion->typed) != wanted) continue;
-            char *text = text_format(strchr(*path, ' ') ? "\"%s\"" : "%s", *path);
-            add_item(completion->items, completion->range, text, KIND_FILE, NULL);
-            free(text);
-            count++;
-        }
+    completion->files = view_files(&completion->view, "", op);
+}
+
+static Step completion_step(Op *op) {
+    Completion *completion = (Completion *)op;
+    if (op_cancelled(op)) return OP_DONE;
+    switch (completion->state++) {
+    case COMPLETION_LIST:
+        job_run(op, list_files);
+        return OP_WAIT;
+    case COMPLETION_RANK:
+        finder_run(op, &completion->view, &completion->files, str_of(completion->typed),
+                   &completion->found);
+        return OP_WAIT;
+    case COMPLETION_DONE:
+        return OP_DONE;
     }
-    texts_clear(&paths);
+    BUG("completion state %d", completion->state);
 }
 
 static void respond(Op *op) {
     Completion *completion = (Completion *)op;
-    Server *server = completion->server;
-    if (op_cancelled(op))
-        peer_respond_error(&server->client.peer, completion->id, RPC_CANCELLED, "cancelled");
-    else
-        peer_respond(
-            &server->client.peer, completion->id,
-            JSON({"isIncomplete", json_bool(true)}, {"items", json_copy(completion->items)}));
-    EACH (slot, &server->completions) {
-        if (*slot != completion) continue;
-        array_remove(&server->completions, slot);
-        break;
+    Json *items = json_list();
+    for (size_t i = 0; i < MIN(completion->found.len, MAX_ITEMS); i++) {
+        const char *path = completion->found.items[i].path;
+        char *text = text_format(strchr(path, ' ') ? "\"%s\"" : "%s", path);
+        add_item(items, completion->range, text, KIND_FILE, NULL);
+        free(text);
     }
-    json_free(completion->id);
+    pending_respond(&completion->pending, JSON({"isIncomplete", json_bool(true)}, {"items", items}),
+                    &(Error){0});
     json_free(completion->range);
-    json_free(completion->items);
     free(completion->typed);
-    overlay_clear(&completion->view);
+    array_clear(&completion->found);
+    array_clear(&completion->files);
+    view_clear(&completion->view);
 }
 
 static void complete_files(Server *server, Folder *folder, const Json *id, Json *range, Str typed) {
-    static const OpType type = {"completion", .clear = respond};
-    Completion *completion = op_new(&folder->op, &type, sizeof *completion);
-    completion->server = server;
-    completion->id = json_copy(id);
+    static const OpType type = {"completion", completion_step, .clear = respond};
+    Completion *completion = pending_new(server, folder, id, &type, sizeof *completion);
     completion->range = range;
-    completion->items = json_list();
     completion->typed = str_dup(typed);
-    array_push(&server->completions, completion);
-    draft_overlay(session_draft(&folder->session), &completion->view, &(Error){0});
-    job_run(&completion->op, find_files);
+    draft_overlay(session_draft(&folder->session), &completion->view.overlay, &(Error){0});
+    view_open(&completion->pending.op, &folder->project, INDEX_LISTED, &completion->view);
 }
 
 static Json *complete_command(Folder *folder, const Json *range, bool thread) {
@@ -127,12 +115,5 @@ bool completion_start(Server *server, const RpcMessage *request, Error *err) {
     peer_respond(&client->peer, request->id,
                  command || thread ? complete_command(folder, range, thread) : json_list());
     json_free(range);
-    return true;
-}
-
-bool completion_cancel(Server *server, const Json *params, Error *err) {
-    (void)err;
-    EACH (completion, &server->completions)
-        if (json_equal((*completion)->id, json_get(params, "id"))) op_cancel(&(*completion)->op);
     return true;
 }

@@ -4,4 +4,3 @@
 #include "lsp/server.h"
 
 bool completion_start(Server *server, const RpcMessage *request, Error *err);
-bool completion_cancel(Server *server, const Json *params, Error *err);

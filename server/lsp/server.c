@@ -7,6 +7,8 @@
 #include "lsp/commands.h"
 #include "lsp/completion.h"
 #include "lsp/field.h"
+#include "lsp/lookup_request.h"
+#include "lsp/pending.h"
 #include "lsp/progress.h"
 #include "lsp/sync.h"
 #include "lsp/workspace.h"
@@ -85,8 +87,13 @@ static const Method methods[] = {
     {"textDocument/completion", completion_start, .fields = {{URI, .type = JSON_STRING}}},
     {"workspace/executeCommand", command_execute,
      .fields = {{"command", .type = JSON_STRING}, {"arguments", JSON_LIST, true}}},
+    {"coppice/lookup", lookup_request,
+     .fields = {{"tool", .type = JSON_STRING},
+                {"arguments", JSON_OBJECT, true},
+                {"uri", JSON_STRING, true},
+                {"draft", JSON_BOOL, true}}},
     {"initialized", .notification = initialized},
-    {"$/cancelRequest", .notification = completion_cancel},
+    {"$/cancelRequest", .notification = pending_cancel},
     {"window/workDoneProgress/cancel", .notification = cancel_progress},
     {"textDocument/didOpen", .notification = sync_open,
      .fields = {{URI, .type = JSON_STRING},
@@ -167,7 +174,7 @@ static void on_close(void *context) {
 static void server_clear(Op *op) {
     Server *server = (Server *)op;
     array_clear(&server->folders);
-    array_clear(&server->completions);
+    array_clear(&server->pending);
     json_free(server->options);
     json_free(server->settings);
     client_clear(&server->client);

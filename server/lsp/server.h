@@ -12,7 +12,7 @@ typedef struct {
     Json *settings; /* The editor's, once they have been found valid. */
     Array(Folder *) folders;
     Folder *active;
-    Array(struct Completion *) completions; /* The only requests that are not answered at once. */
+    Array(struct Pending *) pending;
     int *status;
 } Server;
 

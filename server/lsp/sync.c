@@ -3,6 +3,7 @@
 #include "lsp/chat.h"
 #include "lsp/workspace.h"
 #include "rpc/uri.h"
+#include "workspace/recent.h"
 
 static void tell_folders(Server *server, const char *path) {
     EACH (folder, &server->folders) folder_document_changed(*folder, path);
@@ -23,6 +24,12 @@ static void follow_user(Server *server, const Document *document, size_t offset)
         server->active = folder;
 }
 
+static void note_use(Server *server, const Document *document) {
+    const Folder *folder = workspace_find(server, document->path);
+    const char *path = folder ? folder_relative(folder, document->path) : NULL;
+    if (path) recent_note(&folder->project, path);
+}
+
 static Document *document_of(Server *server, const Json *params) {
     return documents_by_uri(&server->client.documents, json_get_text(params, "textDocument.uri"));
 }
@@ -37,6 +44,7 @@ bool sync_open(Server *server, const Json *params, Error *err) {
     document->version = json_get_int(params, "textDocument.version", 0);
     document->text = json_get_bytes(params, "textDocument.text");
     follow_user(server, document, 0);
+    note_use(server, document);
     changed(server, document);
     free(path);
     return true;
@@ -80,6 +88,7 @@ bool sync_save(Server *server, const Json *params, Error *err) {
     Document *document = document_of(server, params);
     if (!document) return true;
     document->stamp = file_stamp_at(document->path);
+    note_use(server, document);
     changed(server, document);
     return true;
 }

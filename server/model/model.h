@@ -17,6 +17,7 @@ typedef struct {
     Str system;
     const Json *tools; /* [{"name", "description", "parameters"}] */
     Array(Message) messages;
+    size_t max_output; /* In tokens; 0 leaves it to the provider. */
 } Prompt;
 
 void prompt_clear(Prompt *prompt);

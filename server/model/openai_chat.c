@@ -53,6 +53,7 @@ static Json *encode(const Model *model, const Prompt *prompt) {
         json_push(tools, JSON({"type", json_str("function")}, {"function", json_copy(tool)}));
     return JSON({"model", json_str(model->id)}, {"stream", json_bool(true)},
                 {"stream_options", JSON({"include_usage", json_bool(true)})}, {"tools", tools},
+                {"max_tokens", prompt->max_output ? json_size(prompt->max_output) : NULL},
                 {"messages", messages});
 }
 

@@ -1,15 +1,28 @@
 #include "explore/explore.h"
+#include "explore/refine.h"
 #include "io/job.h"
+#include "tools/explorer.h"
 #include "tools/files.h"
+#include "workspace/settings.h"
 
 enum { DEFAULT_FILES = 10, DEFAULT_TOKENS = 1500 };
 
 typedef struct {
     ToolOp tool;
-    enum { EXPLORE_OPEN, EXPLORE_LIST, EXPLORE_RANK, EXPLORE_SHOW } state;
+    enum {
+        EXPLORE_OPEN,
+        EXPLORE_LIST,
+        EXPLORE_RANK,
+        EXPLORE_ASK,
+        EXPLORE_REFINE,
+        EXPLORE_SHOW
+    } state;
     View view;
     Files files;
-    Citations citations;
+    ExploreQuery query;
+    Citations citations, chosen;
+    const char *model; /* NULL unless one is to refine the result. */
+    Error model_err;
 } Explore;
 
 static void list_files(Op *op) {
@@ -26,28 +39,68 @@ static ExploreQuery query_of(ToolUse *use) {
                           tokens ? tokens : DEFAULT_TOKENS, explanation};
 }
 
+/* What a model is to see obeys the rules, even when it is the user who asks. */
+static void open_files(Explore *explore) {
+    ToolUse *use = explore->tool.use;
+    explore->query = query_of(use);
+    if (!json_get_bool(use->arguments, "no_model"))
+        explore->model = settings_role(use->settings, "explore");
+    if (explore->model) use->policy.rules = json_get(use->settings, "permissions");
+    if (str_trim(explore->query.question).len == 0)
+        error_set(&use->err, ERR_USAGE, "the question is empty");
+    else
+        files_open(&explore->tool, INDEX_READY, &explore->view);
+}
+
+static void ask_model(Explore *explore) {
+    ToolUse *use = explore->tool.use;
+    ExplorerQuery query = {use, .question = explore->query.question,
+                           .offered = &explore->citations};
+    if (model_resolve(use->settings, explore->model, &query.model, &explore->model_err))
+        explorer_run(&explore->tool.op, query, &explore->chosen, &explore->model_err);
+}
+
+static void show(Explore *explore) {
+    ToolUse *use = explore->tool.use;
+    citations_print(&use->text, &explore->citations);
+    if (explore->citations.len == 0)
+        buf_add_text(&use->text, "No file has any of the question's words.\n");
+    tool_set_data(use, "citations", citations_to_json(&explore->citations));
+    if (!explore->model) return;
+    tool_set_data(use, "refined", json_bool(!explore->model_err.code));
+    tool_set_data(use, "usage", usage_to_json(use->usage));
+    if (!explore->model_err.code) return;
+    Buf warning = {0};
+    buf_addf(&warning, "the ranker's answer stands, since %s failed to refine it: %s",
+             explore->model, explore->model_err.text);
+    provider_hide_keys(use->settings, &warning);
+    use->warning = buf_take(&warning);
+}
+
 static Step explore_step(Op *op) {
     Explore *explore = (Explore *)op;
     ToolUse *use = explore->tool.use;
     if (!op_check(op, &use->err) || use->err.code) return OP_DONE;
     switch (explore->state++) {
     case EXPLORE_OPEN:
-        if (str_trim(json_get_str(use->arguments, "question")).len == 0)
-            error_set(&use->err, ERR_USAGE, "the question is empty");
-        else
-            files_open(&explore->tool, INDEX_READY, &explore->view);
+        open_files(explore);
         return OP_WAIT;
     case EXPLORE_LIST:
         job_run(op, list_files);
         return OP_WAIT;
     case EXPLORE_RANK:
-        explore_run(op, &explore->view, &explore->files, query_of(use), &explore->citations);
+        explore_run(op, &explore->view, &explore->files, explore->query, &explore->citations);
+        return OP_WAIT;
+    case EXPLORE_ASK:
+        if (explore->model) ask_model(explore);
+        return OP_WAIT;
+    case EXPLORE_REFINE:
+        if (explore->chosen.len)
+            refine_citations(op, &explore->view, explore->query, &explore->chosen,
+                             &explore->citations);
         return OP_WAIT;
     case EXPLORE_SHOW:
-        citations_print(&use->text, &explore->citations);
-        if (explore->citations.len == 0)
-            buf_add_text(&use->text, "No file has any of the question's words.\n");
-        if (use->data) json_set(use->data, "citations", citations_to_json(&explore->citations));
+        show(explore);
         return OP_DONE;
     }
     BUG("explore state %d", explore->state);
@@ -56,6 +109,7 @@ static Step explore_step(Op *op) {
 static void explore_clear(Op *op) {
     Explore *explore = (Explore *)op;
     citations_clear(&explore->citations);
+    citations_clear(&explore->chosen);
     array_clear(&explore->files);
     view_clear(&explore->view);
 }
@@ -70,6 +124,7 @@ const Tool tool_explore = {
             {"limit", PARAM_INTEGER, .unlisted = true},
             {"tokens", PARAM_INTEGER, .unlisted = true},
             {"explain", PARAM_BOOL, .unlisted = true},
+            {"no_model", PARAM_BOOL, .unlisted = true},
             {0},
         },
     .type = {"explore", explore_step, .clear = explore_clear},

@@ -23,12 +23,10 @@ static Step index_step(Op *op) {
         buf_add_text(&use->text, watching ? "Changes are watched for.\n"
                                           : "The files are not watched, so each question checks "
                                             "them all.\n");
-    if (use->data) {
-        json_set(use->data, "files", json_size(catalog->entries.len));
-        json_set(use->data, "bytes", json_size(catalog->bytes));
-        json_set(use->data, "cache", saved ? json_str(project->cache) : json_null());
-        json_set(use->data, "watching", json_bool(watching));
-    }
+    tool_set_data(use, "files", json_size(catalog->entries.len));
+    tool_set_data(use, "bytes", json_size(catalog->bytes));
+    tool_set_data(use, "cache", saved ? json_str(project->cache) : json_null());
+    tool_set_data(use, "watching", json_bool(watching));
     return OP_DONE;
 }
 

@@ -5,7 +5,6 @@
 typedef struct {
     Op op;
     Json *arguments, *settings;
-    char *path;
     ToolUse use;
     LookupResult *result;
 } Lookup;
@@ -13,10 +12,20 @@ typedef struct {
 static void lookup_ended(Op *op) {
     Lookup *lookup = (Lookup *)op;
     lookup->result->text = lookup->use.text;
+    lookup->result->warning = lookup->use.warning;
     lookup->result->err = lookup->use.err;
     json_free(lookup->arguments);
     json_free(lookup->settings);
-    free(lookup->path);
+}
+
+static Lookup *lookup_new(Op *parent, Draft draft, Json *arguments, LookupResult *result) {
+    static const OpType type = {"lookup", .clear = lookup_ended};
+    Lookup *lookup = op_new(parent, &type, sizeof *lookup);
+    lookup->arguments = arguments;
+    lookup->result = result;
+    lookup->use =
+        (ToolUse){draft, .policy.root = draft.project->root, .aside = true, .data = result->data};
+    return lookup;
 }
 
 static const Tool *prepare(Lookup *lookup, const char *name) {
@@ -28,28 +37,41 @@ static const Tool *prepare(Lookup *lookup, const char *name) {
         use->err.code = ERR_USAGE;
         return NULL;
     }
-    Texts warnings = {0};
     use->arguments = lookup->arguments;
-    use->settings = lookup->settings = settings_load(use->draft.project, &warnings, &use->err);
-    texts_clear(&warnings);
-    if (!use->settings) return NULL;
-    use->path = lookup->path =
-        project_path(use->draft.project, json_get_str(use->arguments, "path").ptr, &use->err);
+    const char *written = json_get_str(use->arguments, "path").ptr;
+    use->path = lookup->result->path = use->draft.thread
+                                           ? draft_path(use->draft, written, &use->err)
+                                           : project_path(use->draft.project, written, &use->err);
     return use->path ? tool : NULL;
 }
 
 void lookup_run(Op *parent, Draft draft, const char *name, Json *arguments, LookupResult *result) {
-    static const OpType type = {"lookup", .clear = lookup_ended};
-    Lookup *lookup = op_new(parent, &type, sizeof *lookup);
-    lookup->arguments = arguments;
-    lookup->result = result;
-    lookup->use = (ToolUse){draft, .policy.root = draft.project->root, .data = result->data};
-    const Tool *tool = prepare(lookup, name);
+    Lookup *lookup = lookup_new(parent, draft, arguments, result);
+    Texts warnings = {0};
+    lookup->use.settings = lookup->settings =
+        settings_load(draft.project, &warnings, &lookup->use.err);
+    texts_clear(&warnings);
+    const Tool *tool = lookup->settings ? prepare(lookup, name) : NULL;
     if (tool) tool_start(&lookup->op, tool, &lookup->use);
+}
+
+void lookup_within(Op *parent, const ToolUse *outer, const char *name, Json *arguments,
+                   LookupResult *result) {
+    Lookup *lookup = lookup_new(parent, outer->draft, arguments, result);
+    ToolUse *use = &lookup->use;
+    use->settings = outer->settings;
+    use->policy = outer->policy;
+    const Tool *tool = prepare(lookup, name);
+    if (tool && policy_for_path(use->policy, tool->name, use->path) != VERDICT_ALLOW)
+        error_set(&use->err, ERR_FAILED, "the user's rules do not allow that");
+    else if (tool)
+        tool_start(&lookup->op, tool, use);
 }
 
 void lookup_result_clear(LookupResult *result) {
     buf_clear(&result->text);
     json_free(result->data);
+    free(result->path);
+    free(result->warning);
     *result = (LookupResult){0};
 }

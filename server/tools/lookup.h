@@ -1,4 +1,4 @@
-/* lookup.h: a tool that only reads, run for the user: no model asks, so no rule applies. */
+/* lookup.h: running a tool that only reads, other than for the thread's model. */
 #pragma once
 
 #include "tools/tool.h"
@@ -6,10 +6,17 @@
 /* Zeroed is ready. */
 typedef struct {
     Buf text;
-    Json *data; /* Set it to an empty object to get the result in that form too. */
+    Json *data;    /* Set it to an empty object to get the result in that form too. */
+    char *path;    /* Its `path` argument, resolved. */
+    char *warning; /* For the user, or NULL. */
     Error err;
 } LookupResult;
 
-/* Takes `arguments`. `result` outlives the wait. */
+/* For the user, so no rule applies. Takes `arguments`. `result` outlives the wait. */
 void lookup_run(Op *parent, Draft draft, const char *name, Json *arguments, LookupResult *result);
+
+/* For a model that works within another tool's use. It may read what needs no approval. */
+void lookup_within(Op *parent, const ToolUse *outer, const char *name, Json *arguments,
+                   LookupResult *result);
+
 void lookup_result_clear(LookupResult *result);

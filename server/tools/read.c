@@ -109,7 +109,7 @@ static void show(Read *read) {
                   "`end` is the last line's number, so it cannot be less than `start`");
     else if (!show_outline(read))
         excerpt_add(&use->text, &read->lines, span, json_get_size(use->arguments, "offset"));
-    if (!use->err.code) draft_mark_seen(use->draft, use->path, &read->file);
+    if (!use->err.code && !use->aside) draft_mark_seen(use->draft, use->path, &read->file);
 }
 
 static Step read_step(Op *op) {

@@ -112,11 +112,10 @@ static Step conclude(Search *search) {
         buf_addf(&use->text, "[not searched: %s]\n", skipped->items[i]);
     if (skipped->len > NAMED_FILES)
         buf_addf(&use->text, "[and %zu more]\n", skipped->len - NAMED_FILES);
-    if (!use->data) return OP_DONE;
     Json *problems = json_list();
     EACH (problem, skipped) json_push(problems, json_str(*problem));
-    json_set(use->data, "total", json_size(search->found.hit_count));
-    json_set(use->data, "skipped", problems);
+    tool_set_data(use, "total", json_size(search->found.hit_count));
+    tool_set_data(use, "skipped", problems);
     return OP_DONE;
 }
 

@@ -152,6 +152,13 @@ Str tool_failure(Str result) {
     return reason;
 }
 
+void tool_set_data(ToolUse *use, const char *key, Json *value) {
+    if (use->data)
+        json_set(use->data, key, value);
+    else
+        json_free(value);
+}
+
 void tool_start(Op *parent, const Tool *tool, ToolUse *use) {
     ToolOp *op = op_new(parent, &tool->type, tool->size);
     op->use = use;

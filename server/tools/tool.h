@@ -3,6 +3,7 @@
 #pragma once
 
 #include "draft/draft.h"
+#include "model/reply.h"
 #include "policy/policy.h"
 
 typedef enum {
@@ -27,12 +28,15 @@ typedef struct {
     Policy policy;
     const Json *arguments; /* Checked against the row. */
     const char *path;      /* The `path` argument, from project_path(); "" if there is none. */
+    bool aside;            /* The thread's model will not see the result. */
 
     Buf text; /* The result, to which a message in `err` is added. */
     Error err;
-    Json *data;  /* An object if a program wants the result too, which the tool fills; or NULL. */
-    bool failed; /* For a failure that `text` explains. */
-    bool warned; /* It worked, but the model should see the result before the turn ends. */
+    Json *data;    /* An object if a program wants the result too, which the tool fills; or NULL. */
+    char *warning; /* For the user. */
+    Usage usage;   /* Of a model that the tool has asked. */
+    bool failed;   /* For a failure that `text` explains. */
+    bool warned;   /* It worked, but the model should see the result before the turn ends. */
 } ToolUse;
 
 /* A tool's op begins with this. */
@@ -67,5 +71,7 @@ Str tool_subject(const char *name, const Json *arguments);
 
 /* The line of a failed call's result that says why. */
 Str tool_failure(Str result);
+
+void tool_set_data(ToolUse *use, const char *key, Json *value); /* Takes it, wanted or not. */
 
 void tool_start(Op *parent, const Tool *tool, ToolUse *use);

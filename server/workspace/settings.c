@@ -10,7 +10,8 @@
 
 static Json *defaults(void) {
     return JSON({"apply", json_str("review")}, {"permissions", json_list()},
-                {"limits", JSON({"steps", json_int(100)}, {"repeats", json_int(3)})},
+                {"limits", JSON({"steps", json_int(100)}, {"repeats", json_int(3)},
+                                {"explore_seconds", json_int(60)})},
                 {"index", JSON({"watch", json_bool(true)})});
 }
 
@@ -127,9 +128,13 @@ Json *settings_load(const Project *project, Texts *warnings, Error *err) {
     return NULL;
 }
 
+const char *settings_role(const Json *settings, const char *role) {
+    const Json *models = json_member(json_get(settings, "roles"), role);
+    return json_get_text(json_type(models) == JSON_LIST ? json_item(models, 0) : models, "");
+}
+
 bool settings_main_model(const Json *settings, Model *model, Error *err) {
-    const Json *role = json_get(settings, "roles.main");
-    const char *name = json_get_text(json_type(role) == JSON_LIST ? json_item(role, 0) : role, "");
+    const char *name = settings_role(settings, "main");
     if (name) return model_resolve(settings, name, model, err);
     char *path = settings_user_path();
     error_set(

@@ -14,5 +14,7 @@ char *settings_user_path(void);
 /* Whether changing that path of the project could change the settings. */
 bool settings_live_at(const Project *project, const char *path);
 
+const char *settings_role(const Json *settings, const char *role); /* Its model, or NULL. */
+
 /* The model of the `main` role. If there is none, the error says how to add one. */
 bool settings_main_model(const Json *settings, Model *model, Error *err);

@@ -69,11 +69,8 @@ static const Setting rule[] = {
 };
 
 static const Setting limits[] = {
-    {"steps", .types = NUMBER},
-    {"repeats", .types = NUMBER},
-    {"tokens", .types = NUMBER},
-    {"usd", .types = NUMBER},
-    {0},
+    {"steps", .types = NUMBER}, {"repeats", .types = NUMBER},         {"tokens", .types = NUMBER},
+    {"usd", .types = NUMBER},   {"explore_seconds", .types = NUMBER}, {0},
 };
 
 static const Setting server[] = {

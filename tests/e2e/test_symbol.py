@@ -116,7 +116,7 @@ def test_the_tool_sees_the_draft_and_keeps_to_the_rules(project, model):
     assert turn.results[1]["text"].splitlines() == [withheld, CALLS[1], drafted]
     assert "new.py" not in project.cli("search", "def go").stdout
     assert (
-        project.cli("search", "--thread", turn.thread, "def go").stdout == "new.py:1: def go():\n"
+        project.cli("search", "--thread", turn.thread, "def go").stdout == "[function go, 1-2]\nnew.py:1: def go():\n"
     )
 
 

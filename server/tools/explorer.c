@@ -1,0 +1,204 @@
+#include "tools/explorer.h"
+
+#include "base/utf8.h"
+#include "context/prompts.h"
+#include "explore/shown.h"
+#include "io/deadline.h"
+#include "model/model.h"
+#include "tools/lookup.h"
+
+enum { MAX_STEPS = 6, MAX_CALLS = 4, MAX_OUTPUT_TOKENS = 1024 };
+enum { QUESTION_BYTES = 4000, RESULT_BYTES = 6000, PROMPT_BYTES = 40000 };
+enum { REPEATED = 2, FRUITLESS = 1, MAX_THRASH = 4 };
+
+static const char *const offered_tools[] = {"read", "search", "symbol"};
+
+typedef struct {
+    Op op;
+    enum { EXPLORER_ASK, EXPLORER_REPLY, EXPLORER_RESULTS } state;
+    ExplorerQuery query;
+    Citations *cited;
+    Error *err;
+    Deadline deadline;
+    Buf system;
+    Json *tools, *replies;
+    Prompt prompt;
+    Reply reply;
+    LookupResult results[MAX_CALLS];
+    Texts calls_made;
+    Shown shown;
+    size_t steps, bytes, thrash;
+    bool closing; /* It has been told to answer. */
+} Explorer;
+
+/* A chat template's own marks, in a file that mentions them, would be taken for the real thing. */
+static void add_message(Explorer *explorer, const char *call_id, Buf text) {
+    static const char *const marks[][2] = {
+        {"<|", "< |"}, {"<tool_", "< tool_"}, {"</tool_", "< /tool_"}, {"think>", "think >"}};
+    for (size_t i = 0; i < COUNT(marks); i++)
+        buf_replace_all(&text, str_of(marks[i][0]), str_of(marks[i][1]));
+    provider_hide_keys(explorer->query.use->settings, &text);
+    explorer->bytes += text.len;
+    array_push(&explorer->prompt.messages, (Message){.call_id = call_id, .text = text});
+}
+
+static void open_conversation(Explorer *explorer) {
+    explorer->tools = json_list();
+    explorer->replies = json_list();
+    for (size_t i = 0; i < COUNT(offered_tools); i++)
+        json_push(explorer->tools, tool_schema(tool_named(offered_tools[i], explorer->err)));
+    prompt_add(&explorer->system, "explore/system", NULL);
+    explorer->prompt =
+        (Prompt){buf_str(&explorer->system), explorer->tools, .max_output = MAX_OUTPUT_TOKENS};
+    Buf candidates = {0}, text = {0};
+    citations_print(&candidates, explorer->query.offered);
+    shown_add(&explorer->shown, "", buf_str(&candidates));
+    PROMPT_ADD(&text, "explore/question",
+               {"question", utf8_prefix(explorer->query.question, QUESTION_BYTES)},
+               {"candidates", candidates.len ? buf_str(&candidates) : STR("none")});
+    add_message(explorer, NULL, text);
+    buf_clear(&candidates);
+}
+
+static void ignore_piece(Op *op, bool reasoning, Str piece) {
+    (void)op, (void)reasoning, (void)piece;
+}
+
+static void ask(Explorer *explorer) {
+    explorer->closing = explorer->closing || ++explorer->steps == MAX_STEPS ||
+                        explorer->bytes > PROMPT_BYTES || explorer->thrash >= MAX_THRASH;
+    if (explorer->closing) {
+        Buf text = {0};
+        prompt_add(&text, "explore/answer", NULL);
+        add_message(explorer, NULL, text);
+    }
+    reply_clear(&explorer->reply);
+    model_stream(&explorer->op, &explorer->query.model, &explorer->prompt, ignore_piece,
+                 &explorer->reply, explorer->err);
+}
+
+static bool is_offered(const char *name) {
+    for (size_t i = 0; i < COUNT(offered_tools); i++)
+        if (text_eq(name, offered_tools[i])) return true;
+    return false;
+}
+
+static void start_call(Explorer *explorer, const ToolCall *call, LookupResult *result) {
+    char *made = text_format("%s %s", call->name, buf_text(&call->arguments));
+    bool repeated = texts_have(&explorer->calls_made, made);
+    array_push(&explorer->calls_made, made);
+    Json *arguments = NULL;
+    if (repeated) {
+        explorer->thrash += REPEATED - FRUITLESS;
+        error_set(&result->err, ERR_FAILED, "you have made this call already");
+    } else if (!is_offered(call->name)) {
+        error_set(&result->err, ERR_FAILED, "there is no such tool here");
+    } else if ((arguments = call_arguments_parse(buf_str(&call->arguments), &result->err))) {
+        lookup_within(&explorer->op, explorer->query.use, call->name, arguments, result);
+    }
+}
+
+static size_t count_shown(const Shown *shown) {
+    size_t count = 0;
+    EACH (file, shown) count += file->lines.len;
+    return count;
+}
+
+/* It is cut at the end of a line, so that what is noted as shown was shown whole. */
+static Buf take_result(Explorer *explorer, LookupResult *result) {
+    Str text = buf_str(&result->text), kept = str_slice(text, 0, RESULT_BYTES);
+    while (kept.len < text.len && kept.len && !str_ends(kept, "\n")) kept.len--;
+    size_t before = count_shown(&explorer->shown);
+    if (!result->err.code) shown_add(&explorer->shown, result->path, kept);
+    explorer->thrash = count_shown(&explorer->shown) > before ? 0 : explorer->thrash + FRUITLESS;
+    Buf message = buf_of(kept);
+    if (kept.len < text.len) buf_add_text(&message, "[cut; ask for less]\n");
+    if (result->err.code) buf_addf(&message, "Error: %s.", result->err.text);
+    lookup_result_clear(result);
+    return message;
+}
+
+static void add_results(Explorer *explorer) {
+    const Json *reply = array_last(&explorer->prompt.messages)->reply;
+    size_t index = 0;
+    JSON_EACH (call, json_get(reply, "calls")) {
+        Buf text = index < MAX_CALLS ? take_result(explorer, &explorer->results[index])
+                                     : buf_of(STR("Error: too many calls at once."));
+        add_message(explorer, json_get_text(call, "id"), text);
+        index++;
+    }
+}
+
+/* An answer with nothing to cite gets one reminder, since it may be a call that leaked as text. */
+static Step take_reply(Explorer *explorer) {
+    Reply *reply = &explorer->reply;
+    usage_add(&explorer->query.use->usage, reply->usage);
+    if (explorer->err->code) return OP_DONE;
+    bool calls = reply->calls.len && !reply->truncated && !explorer->closing;
+    if (!calls)
+        shown_cite(&explorer->shown, explorer->query.offered, buf_str(&reply->text),
+                   explorer->cited);
+    if (explorer->cited->len) return OP_DONE;
+    if (explorer->closing) {
+        error_set(explorer->err, ERR_FAILED, "it cited no line that it had been shown");
+        return OP_DONE;
+    }
+    Json *data = reply_to_json(reply);
+    if (!calls) json_set(data, "calls", NULL);
+    json_push(explorer->replies, data);
+    if (calls || reply->text.len) array_push(&explorer->prompt.messages, (Message){.reply = data});
+    for (size_t i = 0; calls && i < MIN(reply->calls.len, MAX_CALLS); i++)
+        start_call(explorer, &reply->calls.items[i], &explorer->results[i]);
+    explorer->closing = !calls;
+    explorer->state = calls ? EXPLORER_RESULTS : EXPLORER_ASK;
+    return OP_WAIT;
+}
+
+static Step explorer_step(Op *op) {
+    Explorer *explorer = (Explorer *)op;
+    if (op_cancelled(op)) return OP_DONE;
+    switch (explorer->state) {
+    case EXPLORER_ASK:
+        ask(explorer);
+        explorer->state = EXPLORER_REPLY;
+        return OP_WAIT;
+    case EXPLORER_REPLY:
+        return take_reply(explorer);
+    case EXPLORER_RESULTS:
+        add_results(explorer);
+        explorer->state = EXPLORER_ASK;
+        return OP_WAIT;
+    }
+    BUG("explorer state %d", explorer->state);
+}
+
+static double seconds_allowed(const Explorer *explorer) {
+    return json_get_real(explorer->query.use->settings, "limits.explore_seconds", 0);
+}
+
+static void explorer_clear(Op *op) {
+    Explorer *explorer = (Explorer *)op;
+    if (op_cancelled(op))
+        error_set(explorer->err, ERR_LIMIT, "it took more than limits.explore_seconds (%g)",
+                  seconds_allowed(explorer));
+    deadline_end(&explorer->deadline);
+    for (size_t i = 0; i < MAX_CALLS; i++) lookup_result_clear(&explorer->results[i]);
+    prompt_clear(&explorer->prompt);
+    reply_clear(&explorer->reply);
+    texts_clear(&explorer->calls_made);
+    shown_clear(&explorer->shown);
+    buf_clear(&explorer->system);
+    json_free(explorer->tools);
+    json_free(explorer->replies);
+}
+
+void explorer_run(Op *parent, ExplorerQuery query, Citations *cited, Error *err) {
+    static const OpType type = {"explorer", explorer_step, .clear = explorer_clear};
+    Explorer *explorer = op_new(parent, &type, sizeof *explorer);
+    explorer->query = query;
+    explorer->cited = cited;
+    explorer->err = err;
+    open_conversation(explorer);
+    deadline_start(&explorer->deadline, &explorer->op,
+                   (uint64_t)(MIN(seconds_allowed(explorer), INT32_MAX) * 1000));
+}

@@ -1,0 +1,61 @@
+#include "peers/lsp_hover.h"
+
+typedef struct {
+    LspVisit visit;
+    const LspPlace *place;
+    LspHover *hover;
+    bool asked;
+    RpcReply contents, definition;
+} Hovering;
+
+/* Contents are a string, an object with a `value`, or a list of those. */
+static void add_contents(Buf *out, const Json *contents) {
+    if (json_type(contents) == JSON_LIST)
+        JSON_EACH (part, contents) add_contents(out, part);
+    Str text = json_get_str(contents, json_type(contents) == JSON_OBJECT ? "value" : "");
+    for (Str rest = str_trim(text), line; str_take_line(&rest, &line);)
+        if (str_trim(line).len && !str_starts(line, "```"))
+            buf_addf(out, "%.*s\n", STR_ARG(str_trim_end(line)));
+}
+
+static Step ask(LspVisit *visit) {
+    Hovering *hovering = (Hovering *)visit;
+    const char *root = visit->server->root;
+    if (!hovering->asked) {
+        hovering->asked = true;
+        if (!lsp_visit_can(visit, "hoverProvider", "hover")) return OP_DONE;
+        lsp_visit_request(visit, "textDocument/hover", lsp_place_params(root, hovering->place),
+                          &hovering->contents);
+        if (lsp_server_can(visit->server, "definitionProvider"))
+            lsp_visit_request(visit, "textDocument/definition",
+                              lsp_place_params(root, hovering->place), &hovering->definition);
+        return OP_WAIT;
+    }
+    if (!lsp_visit_answered(visit, &hovering->contents) ||
+        !lsp_visit_answered(visit, &hovering->definition))
+        return OP_DONE;
+    LspHover *hover = hovering->hover;
+    lsp_places_add_result(&hover->origins, root, hovering->definition.result);
+    add_contents(&hover->text, json_get(hovering->contents.result, "contents"));
+    return hover->text.len ? OP_DONE : lsp_visit_unknown(visit);
+}
+
+static void hovering_clear(Op *op) {
+    Hovering *hovering = (Hovering *)op;
+    rpc_reply_clear(&hovering->contents);
+    rpc_reply_clear(&hovering->definition);
+    lsp_visit_clear(op);
+}
+
+void lsp_hover(Op *parent, LspQuery *query, const LspPlace *place, LspHover *hover) {
+    static const OpType type = {"hover", lsp_visit_step, .clear = hovering_clear};
+    Hovering *hovering = lsp_visit_new(parent, &type, sizeof *hovering, query, place->path, ask);
+    if (!hovering) return;
+    hovering->place = place;
+    hovering->hover = hover;
+}
+
+void lsp_hover_clear(LspHover *hover) {
+    buf_clear(&hover->text);
+    lsp_places_clear(&hover->origins);
+}

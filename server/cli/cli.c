@@ -16,7 +16,7 @@ static const struct {
     [OPTION_THREAD] = {"--thread", "ID", "use this thread"},
     [OPTION_SCOPE] = {"--scope", "NAME", "declare the task's scope, for permission rules"},
     [OPTION_APPLY] = {"--apply", NULL, "accept every hunk if the turn succeeds"},
-    [OPTION_TRUST] = {"--trust", NULL, "follow the project's own settings, for this run"},
+    [OPTION_TRUST] = {"--trust", NULL, "trust the project, for this run"},
     [OPTION_JSON] = {"--json", NULL, "print JSON, one value a line"},
     [OPTION_ALL] = {"--all", NULL, "every hunk, as when none is named"},
     [OPTION_HUNKS] = {"--hunks", NULL, "show each hunk with its number, instead of a patch"},
@@ -27,7 +27,8 @@ static const struct {
     [OPTION_TOKENS] = {"--tokens", "N", "fit the answer into about N tokens"},
     [OPTION_EXPLAIN] = {"--explain", NULL, "with --json, add each candidate's signals"},
     [OPTION_NO_MODEL] = {"--no-model", NULL, "leave the `explore` role out"},
-    [OPTION_SHOW] = {"--show", "WHAT", "source, definition, references, callers or callees"},
+    [OPTION_SHOW] = {"--show", "WHAT", "source, definition, references, callers, callees or hover"},
+    [OPTION_AT] = {"--at", "FILE:N", "mean the name as it is used on that line"},
     [OPTION_REVOKE] = {"--revoke", NULL, "stop trusting the project"},
     [OPTION_STDIO] = {"--stdio", NULL, "changes nothing; some editors always pass it"},
 };
@@ -63,9 +64,11 @@ static const Command commands[] = {
     {"index", "", "build the index now, which otherwise grows as it is needed", cli_index,
      WITH(JSON)},
     {"symbol", "NAME [PATH]", "show a definition, its uses or what it calls", cli_symbol,
-     WITH(SHOW) | WITH(THREAD)},
+     WITH(SHOW) | WITH(AT) | WITH(THREAD) | WITH(TRUST)},
     {"outline", "FILE", "list a file's definitions", cli_outline, 0},
-    {"trust", "", "follow this project's .coppice/config.json from now on", cli_trust,
+    {"diagnostics", "FILE", "list a file's errors and warnings", cli_diagnostics,
+     WITH(THREAD) | WITH(TRUST)},
+    {"trust", "", "follow this project's settings, and let language servers run in it", cli_trust,
      WITH(REVOKE)},
 };
 

@@ -26,6 +26,7 @@ typedef enum {
     OPTION_EXPLAIN,
     OPTION_NO_MODEL,
     OPTION_SHOW,
+    OPTION_AT,
     OPTION_REVOKE,
     OPTION_STDIO,
     OPTION_COUNT,
@@ -62,6 +63,7 @@ bool cli_map(Cli *cli);
 bool cli_index(Cli *cli);
 bool cli_symbol(Cli *cli);
 bool cli_outline(Cli *cli);
+bool cli_diagnostics(Cli *cli);
 bool cli_trust(Cli *cli);
 
 /* The thread of --thread, or the latest. The session has none if the project has none. */

@@ -34,6 +34,7 @@ bool cli_look_up(Cli *cli, const char *tool, Json *arguments) {
     }
     Printing *printing = op_new(NULL, &type, sizeof *printing);
     printing->cli = cli;
+    cli->project.short_lived = true;
     if (cli->options[OPTION_JSON]) printing->result.data = json_object();
     lookup_run(&printing->op, (Draft){&cli->project, thread}, tool, arguments, &printing->result);
     return true;
@@ -95,12 +96,17 @@ bool cli_index(Cli *cli) {
 }
 
 bool cli_symbol(Cli *cli) {
-    return cli_look_up(cli, "symbol",
-                       JSON({"name", json_str(cli->words.items[0])},
-                            {"path", cli_path_word(cli, 1)},
-                            {"show", json_str(cli->options[OPTION_SHOW])}));
+    char *at = cli->options[OPTION_AT] ? cli_path(cli, cli->options[OPTION_AT]) : NULL;
+    Json *arguments = JSON({"name", json_str(cli->words.items[0])}, {"path", cli_path_word(cli, 1)},
+                           {"show", json_str(cli->options[OPTION_SHOW])}, {"at", json_str(at)});
+    free(at);
+    return cli_look_up(cli, "symbol", arguments);
 }
 
 bool cli_outline(Cli *cli) {
     return cli_look_up(cli, "outline", JSON({"path", cli_path_word(cli, 0)}));
+}
+
+bool cli_diagnostics(Cli *cli) {
+    return cli_look_up(cli, "diagnostics", JSON({"path", cli_path_word(cli, 0)}));
 }

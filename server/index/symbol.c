@@ -3,13 +3,8 @@
 #include "base/utf8.h"
 #include "index/outline.h"
 
-enum { MAX_SHOWN = 80, MAX_SOURCES = 3, SOURCE_LINES = 120, LINE_BYTES = 160 };
-
-static const char *const view_names[] = {
-    [SYMBOL_SOURCE] = "source",         [SYMBOL_DEFINITION] = "definition",
-    [SYMBOL_REFERENCES] = "references", [SYMBOL_CALLERS] = "callers",
-    [SYMBOL_CALLEES] = "callees",
-};
+enum { MAX_CALLEES = 80, SOURCE_LINES = 120, LINE_BYTES = 160, DOC_BYTES = 1000 };
+enum { MAX_ON_A_LINE = 16 };
 
 static bool is_separator(char c) {
     return c == '.' || c == ':' || c == '#' || c == '\\';
@@ -31,61 +26,111 @@ static Str bare_name(Str name) {
     return template && str_take_until(&part, '<', &plain) ? plain : part;
 }
 
-bool symbol_report_init(SymbolReport *report, Str written, const char *view, Error *err) {
-    *report = (SymbolReport){0};
+SymbolName symbol_name_parse(Str written) {
     written = str_trim(written);
     if (str_ends(written, "()") && !str_ends(written, "operator()")) written.len -= 2;
-    report->name = take_last_part(&written);
-    report->owner = take_last_part(&written);
-    if (report->name.len == 0)
-        return fail(err, ERR_USAGE, "give a name, such as total or Cart.total");
-    while (view && report->view < COUNT(view_names) && !text_eq(view, view_names[report->view]))
-        report->view++;
-    return report->view < COUNT(view_names) ||
-           fail(err, ERR_USAGE,
-                "cannot show `%.40s`; use source, definition, references, callers or callees",
-                view);
+    Str name = take_last_part(&written);
+    return (SymbolName){name, take_last_part(&written)};
 }
 
-/* The name of the definition that holds the line, or of the nearest that is no variable. */
-static Buf name_around(const Symbols *symbols, size_t line) {
+bool symbol_is_defined_by(SymbolName name, const Source *source, const Definition *definition) {
+    if (!str_eq(bare_name(definition->name), name.name)) return false;
+    Buf full = {0};
+    symbols_add_name(&full, &source->symbols, definition);
+    bool owned = !name.owner.len || str_has_word(buf_str(&full), name.owner);
+    buf_clear(&full);
+    return owned;
+}
+
+/* A place in a text where the name starts. */
+typedef struct {
+    const char *at;
+    bool defines, calls;
+} Mark;
+
+typedef Array(Mark) Marks;
+
+static int by_address(const void *a, const void *b) {
+    return COMPARE(((const Mark *)a)->at, ((const Mark *)b)->at);
+}
+
+static void mark_words(Marks *marks, Str line, Str name) {
+    size_t count = 0;
+    for (size_t at = 0; count < MAX_ON_A_LINE && str_find(line, name, at, &at); at++) {
+        if (!str_is_word_at(line, at, name.len)) continue;
+        array_push(marks, (Mark){.at = line.ptr + at});
+        count++;
+    }
+}
+
+/* Definitions and calls are marked apart from words, since `operator==` is no word. */
+static Marks marks_of(SymbolName name, const Source *source) {
+    Marks marks = {0};
+    for (size_t line = 0; line < source->lines.count; line++)
+        mark_words(&marks, lines_at(&source->lines, line), name.name);
+    EACH (definition, &source->symbols.definitions)
+        if (symbol_is_defined_by(name, source, definition))
+            array_push(&marks, (Mark){bare_name(definition->name).ptr, .defines = true});
+    EACH (call, &source->symbols.calls)
+        if (str_eq(bare_name(call->name), name.name))
+            array_push(&marks, (Mark){bare_name(call->name).ptr, .calls = true});
+    array_sort(&marks, by_address);
+    return marks;
+}
+
+/* A name that stands alone is taken for one of a list that runs over several lines. */
+static bool looks_like_import(Str line, Str name) {
+    static const char *const keywords[] = {"import", "use", "using", "extern", "require"};
+    for (size_t i = 0; i < COUNT(keywords); i++)
+        if (str_has_word(line, str_of(keywords[i]))) return true;
+    Str bare = str_trim(line);
+    bare.len -= str_ends(bare, ",");
+    return str_eq(bare, name);
+}
+
+void symbol_find(SymbolName name, const Source *source, Occurrences *found) {
+    Marks marks = marks_of(name, source);
+    size_t line = 0, on_line = 0;
+    EACH (mark, &marks) {
+        for (; mark->at >= source->text.ptr + lines_offset(&source->lines, line + 1); line++)
+            on_line = 0;
+        Str text = lines_at(&source->lines, line);
+        if (mark == marks.items || (mark->at != mark[-1].at && on_line < MAX_ON_A_LINE)) {
+            Position position =
+                position_from_offset(text, (size_t)(mark->at - text.ptr), BREAK_AT_LF_ONLY);
+            array_push(found, (Occurrence){mem_strdup(source->path),
+                                           {line, position.character},
+                                           .imports = looks_like_import(text, name.name)});
+            on_line++;
+        }
+        array_last(found)->defines |= mark->defines;
+        array_last(found)->calls |= mark->calls;
+    }
+    array_clear(&marks);
+}
+
+void occurrences_clear(Occurrences *occurrences) {
+    EACH (occurrence, occurrences) free(occurrence->path);
+    array_clear(occurrences);
+}
+
+/* The use is said to be in the definition that holds it, or in the nearest that is no variable. */
+void symbol_add_use(Buf *out, const Source *source, size_t line) {
+    const Symbols *symbols = &source->symbols;
     const Definition *around = symbols_enclosing(symbols, (Span){line, line + 1});
     while (around && text_eq(around->kind, "variable")) around = symbols_parent(symbols, around);
-    Buf name = {0};
-    if (around) symbols_add_name(&name, symbols, around);
-    return name;
-}
-
-static bool has_room(SymbolReport *report) {
-    report->shown += report->found++ < MAX_SHOWN;
-    return report->found <= MAX_SHOWN;
-}
-
-static void add_use(SymbolReport *report, const Source *source, size_t line) {
-    if (!has_room(report)) return;
-    Buf within = name_around(&source->symbols, line);
-    buf_addf(&report->text, "%s:%zu%s%s: ", source->path, line + 1, within.len ? " in " : "",
-             buf_text(&within));
-    utf8_add_clipped(&report->text, str_trim(lines_at(&source->lines, line)), LINE_BYTES);
-    buf_add_char(&report->text, '\n');
-    buf_clear(&within);
-}
-
-static void add_callers(SymbolReport *report, const Source *source) {
-    size_t previous = SIZE_MAX;
-    EACH (call, &source->symbols.calls) {
-        size_t line = call->line;
-        if (line == previous || !str_eq(bare_name(call->name), report->name)) continue;
-        add_use(report, source, line);
-        previous = line;
-    }
+    buf_addf(out, "%s:%zu%s", source->path, line + 1, around ? " in " : "");
+    if (around) symbols_add_name(out, symbols, around);
+    buf_add_text(out, ": ");
+    utf8_add_clipped(out, str_trim(lines_at(&source->lines, line)), LINE_BYTES);
+    buf_add_char(out, '\n');
 }
 
 static void add_callees(Buf *out, const Symbols *symbols, Span range) {
     Texts seen = {0};
     EACH (call, &symbols->calls) {
         size_t line = call->line;
-        if (line < range.start || line >= range.end || seen.len == MAX_SHOWN) continue;
+        if (line < range.start || line >= range.end || seen.len == MAX_CALLEES) continue;
         char *name = str_dup(call->name);
         if (!texts_have(&seen, name)) {
             buf_addf(out, "%s%s (line %zu)", seen.len ? ", " : "  calls ", name, line + 1);
@@ -93,9 +138,9 @@ static void add_callees(Buf *out, const Symbols *symbols, Span range) {
         }
         free(name);
     }
-    buf_add_text(out, !seen.len               ? "  calls nothing\n"
-                      : seen.len == MAX_SHOWN ? ", and perhaps more\n"
-                                              : "\n");
+    buf_add_text(out, !seen.len                 ? "  calls nothing\n"
+                      : seen.len == MAX_CALLEES ? ", and perhaps more\n"
+                                                : "\n");
     texts_clear(&seen);
 }
 
@@ -106,65 +151,19 @@ static void add_source(Buf *out, const Lines *lines, Span range) {
         buf_addf(out, "[cut; read on with start=%zu end=%zu]\n", end + 1, range.end);
 }
 
-/* Go and Lua name a method's owner just before it, where other languages nest it. */
-static bool is_declared_for(Str line, Str name, Str owner) {
-    size_t at;
-    if (!str_find_word(line, name, &at)) return false;
-    Str before = str_trim_end(str_slice(line, 0, at));
-    if (str_ends(before, ")")) return str_has_word(before, owner);
-    if (!before.len || !is_separator(before.ptr[before.len - 1])) return false;
-    take_last_part(&before);
-    size_t start = before.len - MIN(before.len, owner.len);
-    return str_eq(str_from(before, start), owner) && str_is_word_at(before, start, owner.len);
-}
-
-static void add_definition(SymbolReport *report, const Source *source,
-                           const Definition *definition) {
-    Buf *out = &report->text;
-    size_t line = definition->line;
-    Buf name = {0};
-    symbols_add_name(&name, &source->symbols, definition);
-    bool owned = !report->owner.len || str_has_word(buf_str(&name), report->owner) ||
-                 is_declared_for(lines_at(&source->lines, line), report->name, report->owner);
-    if (owned && has_room(report)) {
-        Span range = definition->lines;
-        buf_addf(out, "%s:%zu-%zu %s %s", source->path, range.start + 1, range.end,
-                 definition->kind, buf_text(&name));
-        bool whole = report->view == SYMBOL_SOURCE && report->found <= MAX_SOURCES;
-        buf_add_text(out, whole ? "\n" : ": ");
-        if (whole)
-            add_source(out, &source->lines, range);
-        else
-            outline_add_signature(out, source, definition);
-        buf_end_line(out);
-        if (report->view == SYMBOL_CALLEES) add_callees(out, &source->symbols, range);
-    }
-    buf_clear(&name);
-}
-
-void symbol_report_add(SymbolReport *report, const Source *source) {
-    const Lines *lines = &source->lines;
-    if (report->view == SYMBOL_CALLERS) {
-        add_callers(report, source);
-    } else if (report->view == SYMBOL_REFERENCES) {
-        for (size_t line = 0; line < lines->count; line++)
-            if (str_has_word(lines_at(lines, line), report->name)) add_use(report, source, line);
-    } else {
-        EACH (definition, &source->symbols.definitions)
-            if (str_eq(bare_name(definition->name), report->name))
-                add_definition(report, source, definition);
-    }
-}
-
-void symbol_report_finish(SymbolReport *report, Buf *out) {
-    bool uses = report->view == SYMBOL_REFERENCES || report->view == SYMBOL_CALLERS;
-    if (uses && report->owner.len && report->found)
-        buf_addf(out, "[matched by name only: some may be of another `%.*s`]\n",
-                 STR_ARG(report->name));
-    buf_add(out, buf_str(&report->text));
-    if (report->found > report->shown)
-        buf_addf(out, "[%zu of %zu; narrow the path]\n", report->shown, report->found);
-    if (report->found == 0)
-        buf_addf(out, "No %s found.\n", view_names[uses ? report->view : SYMBOL_DEFINITION]);
-    buf_clear(&report->text);
+void symbol_add_definition(Buf *out, const Source *source, const Definition *definition,
+                           Detail detail) {
+    Span range = definition->lines, doc = definition->doc;
+    buf_addf(out, "%s:%zu-%zu %s ", source->path, range.start + 1, range.end, definition->kind);
+    symbols_add_name(out, &source->symbols, definition);
+    buf_add_text(out, detail == DETAIL_SOURCE ? "\n" : ": ");
+    if (detail == DETAIL_SOURCE)
+        add_source(out, &source->lines, range);
+    else
+        outline_add_signature(out, source, definition);
+    buf_end_line(out);
+    if (detail == DETAIL_CALLEES) add_callees(out, &source->symbols, range);
+    if (detail == DETAIL_DOC)
+        utf8_add_clipped(out, str_slice(buf_str(&source->text), doc.start, doc.end), DOC_BYTES);
+    buf_end_line(out);
 }

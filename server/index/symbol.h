@@ -1,29 +1,33 @@
-/* symbol.h: what files say about a name, gathered one source at a time. Names are matched as they
- * are written, with no types, so the uses of one `save` are those of every `save`. */
+/* symbol.h: what a source says about a name. Names are matched as they are written, with no types,
+ * so the uses of one `save` are those of every `save`. */
 #pragma once
 
 #include "index/source.h"
+#include "text/position.h"
 
-typedef enum {
-    SYMBOL_SOURCE,
-    SYMBOL_DEFINITION,
-    SYMBOL_REFERENCES,
-    SYMBOL_CALLERS,
-    SYMBOL_CALLEES
-} SymbolView;
+/* Of `Cart.total` or `Cart::total`. The owner may be empty. */
+typedef struct {
+    Str name, owner;
+} SymbolName;
+
+SymbolName symbol_name_parse(Str written); /* Borrows it. The name is empty if there is none. */
+bool symbol_is_defined_by(SymbolName name, const Source *source, const Definition *definition);
 
 typedef struct {
-    SymbolView view;
-    Str name, owner; /* Of `Cart.total` or `Cart::total`; the owner may be empty. */
-    Buf text;
-    size_t found, shown;
-} SymbolReport;
+    char *path;
+    Position position;
+    bool defines, calls, imports;
+} Occurrence;
 
-/* Borrows `written`. A NULL view is the source. */
-bool symbol_report_init(SymbolReport *report, Str written, const char *view, Error *err);
+typedef Array(Occurrence) Occurrences;
 
-/* In a source that has not been parsed, only references are found. */
-void symbol_report_add(SymbolReport *report, const Source *source);
+/* Adds each place where the name stands as a word, in order, be it in code or in prose. */
+void symbol_find(SymbolName name, const Source *source, Occurrences *found);
+void occurrences_clear(Occurrences *occurrences);
 
-/* Adds the report, or that there is nothing to report, and clears it. */
-void symbol_report_finish(SymbolReport *report, Buf *out);
+typedef enum { DETAIL_SIGNATURE, DETAIL_DOC, DETAIL_CALLEES, DETAIL_SOURCE } Detail;
+
+/* Each starts with the path and the line. */
+void symbol_add_definition(Buf *out, const Source *source, const Definition *definition,
+                           Detail detail);
+void symbol_add_use(Buf *out, const Source *source, size_t line);

@@ -1,95 +1,72 @@
-/* A scan finds the files that hold the name, and only those are parsed. */
-#include "index/symbol.h"
-#include "index/scan.h"
-#include "io/job.h"
 #include "tools/files.h"
+#include "tools/symbol_lookup.h"
 
-enum { MAX_FILES = 1000, BATCH = 32 };
+enum { MAX_SHOWN = 80 };
 
 typedef struct {
     ToolOp tool;
-    enum { SYMBOL_START, SYMBOL_SCAN, SYMBOL_LOAD, SYMBOL_GATHER } state;
-    SymbolReport report;
+    enum { SYMBOL_OPEN, SYMBOL_LOOK_UP, SYMBOL_ANSWER } state;
     View view;
-    ScanResult holders;
-    size_t next, unparsed;
-    Sources batch;
-    Error parse_error;
+    char *at_path;
+    LspQuery query;
+    SymbolLookup lookup;
 } Symbol;
 
-static void find_holders(Op *op) {
-    Symbol *symbol = (Symbol *)op;
-    Files files = {0};
-    if (files_in_scope(&symbol->tool, &symbol->view, &files))
-        scan_for_word(&symbol->view, &files, symbol->report.name, op, &symbol->holders);
-    array_clear(&files);
+static bool read_at(Symbol *symbol, const char *at) {
+    ToolUse *use = symbol->tool.use;
+    const char *colon = strrchr(at, ':');
+    Str digits = str_of(colon ? colon + 1 : NULL);
+    size_t line;
+    if (!str_take_number(&digits, &line) || digits.len || line == 0 || colon == at)
+        return fail(&use->err, ERR_USAGE, "`at` must be a file and a line, such as cart.py:8");
+    char *written = str_dup((Str){at, (size_t)(colon - at)});
+    symbol->lookup.at_path = symbol->at_path = project_path(use->draft.project, written, &use->err);
+    symbol->lookup.at_line = line - 1;
+    free(written);
+    return symbol->at_path;
 }
 
-static void load_batch(Symbol *symbol) {
-    while (symbol->batch.len < BATCH && symbol->next < MIN(symbol->holders.files.len, MAX_FILES))
-        sources_add(&symbol->batch, symbol->holders.files.items[symbol->next++].path);
-    sources_load(&symbol->tool.op, symbol->tool.use->draft.project, &symbol->view.overlay,
-                 &symbol->batch);
-}
-
-static void gather(Symbol *symbol) {
-    EACH (source, &symbol->batch) {
-        symbol_report_add(&symbol->report, source);
-        if (source->problem) symbol->unparsed += !source_check(source, &symbol->parse_error);
-    }
-    sources_clear(&symbol->batch);
-}
-
-/* An empty answer may only mean that the name is defined in a way that no query knows. */
-static void conclude(Symbol *symbol) {
-    Buf *out = &symbol->tool.use->text;
-    size_t holders = symbol->holders.files.len;
-    symbol_report_finish(&symbol->report, out);
-    if (holders > symbol->next)
-        buf_addf(out,
-                 "[only %zu of the %zu files that hold the name were looked at; narrow the path]\n",
-                 symbol->next, holders);
-    if (holders && !symbol->report.found)
-        buf_addf(out, "[the name is in %zu file%s, which `references` shows]\n", holders,
-                 plural(holders));
-    if (symbol->unparsed)
-        buf_addf(out, "[%zu source file%s with the name not parsed: %s]\n", symbol->unparsed,
-                 plural(symbol->unparsed), symbol->parse_error.text);
+static bool read_arguments(Symbol *symbol) {
+    ToolUse *use = symbol->tool.use;
+    symbol->query = (LspQuery){use->draft.project, use->settings, .view = &symbol->view};
+    symbol->lookup = (SymbolLookup){
+        use,
+        &symbol->query,
+        symbol_view_named(json_get_text(use->arguments, "show"), &use->err),
+        symbol_name_parse(json_get_str(use->arguments, "name")),
+        use->path,
+        .max_shown = MAX_SHOWN,
+    };
+    if (symbol->lookup.name.name.len == 0)
+        return fail(&use->err, ERR_USAGE, "give a name, such as total or Cart.total");
+    Str at = json_get_str(use->arguments, "at");
+    return symbol->lookup.view && (at.len == 0 || read_at(symbol, at.ptr));
 }
 
 static Step symbol_step(Op *op) {
     Symbol *symbol = (Symbol *)op;
     ToolUse *use = symbol->tool.use;
-    if (!op_check(op, &use->err) || use->err.code) return OP_DONE;
+    if (!op_check(op, &use->err)) return OP_DONE;
     switch (symbol->state++) {
-    case SYMBOL_START:
-        if (symbol_report_init(&symbol->report, json_get_str(use->arguments, "name"),
-                               json_get_text(use->arguments, "show"), &use->err))
-            files_open(&symbol->tool, INDEX_LISTED, &symbol->view);
+    case SYMBOL_OPEN:
+        return read_arguments(symbol) && files_open(&symbol->tool, INDEX_LISTED, &symbol->view)
+                   ? OP_WAIT
+                   : OP_DONE;
+    case SYMBOL_LOOK_UP:
+        symbol_look_up(op, &symbol->lookup);
         return OP_WAIT;
-    case SYMBOL_SCAN:
-        job_run(op, find_holders);
-        return OP_WAIT;
-    case SYMBOL_LOAD:
-        if (symbol->next == MIN(symbol->holders.files.len, MAX_FILES)) {
-            conclude(symbol);
-            return OP_DONE;
-        }
-        load_batch(symbol);
-        return OP_WAIT;
-    case SYMBOL_GATHER:
-        gather(symbol);
-        symbol->state = SYMBOL_LOAD;
-        return OP_WAIT;
+    case SYMBOL_ANSWER:
+        use->err = symbol->lookup.err;
+        buf_add(&use->text, buf_str(&symbol->lookup.text));
+        return OP_DONE;
     }
     BUG("symbol state %d", symbol->state);
 }
 
 static void symbol_clear(Op *op) {
     Symbol *symbol = (Symbol *)op;
-    sources_clear(&symbol->batch);
-    buf_clear(&symbol->report.text);
-    scan_result_clear(&symbol->holders);
+    buf_clear(&symbol->lookup.text);
+    free(symbol->at_path);
     view_clear(&symbol->view);
 }
 
@@ -101,6 +78,7 @@ const Tool tool_symbol = {
             {"name", PARAM_STRING, .required = true},
             {"show", .type = PARAM_STRING},
             {"path", .type = PARAM_STRING},
+            {"at", .type = PARAM_STRING},
             {0},
         },
     .type = {"symbol", symbol_step, .clear = symbol_clear},

@@ -79,7 +79,9 @@ def test_settings_that_give_no_model_say_what_to_do(project, text, message):
 
 
 def test_the_documented_examples_are_valid(project, model):
-    pages = [REPOSITORY / "README.md", REPOSITORY / "docs/settings.md"]
+    pages = [
+        REPOSITORY / page for page in ("README.md", "docs/settings.md", "docs/language-servers.md")
+    ]
     examples = [
         json.loads(block)
         for page in pages

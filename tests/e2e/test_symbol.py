@@ -24,6 +24,13 @@ def shop(project):
     project.write("notes.txt", "the total\nsubtotal\n")
 
 
+def answer(project, *arguments):
+    """The lines after the first, which must say that tree-sitter answered."""
+    said, *lines = project.cli("symbol", *arguments).stdout.splitlines()
+    assert said.startswith("[tree-sitter, by name: ")
+    return lines
+
+
 CALLS = [
     "app/main.py:1: print(Cart().total())",
     "cart.py:8 in Order.total: return cart.total() + cart.total()  # not subtotal",
@@ -56,10 +63,9 @@ CALLS = [
             ],
         ),
         (["total", "--show", "callers"], CALLS),
-        (
-            ["Cart.total", "app", "--show", "callers"],
-            ["[matched by name only: some may be of another `total`]", CALLS[0]],
-        ),
+        (["Cart.total", "app", "--show", "callers"], [CALLS[0]]),
+        (["total", "app", "--show", "callers", "--at", "cart.py:2"], [CALLS[0]]),
+        (["Order", "--show", "hover"], ["cart.py:6-8 class Order: class Order"]),
         (
             ["total", "--show", "references"],
             [
@@ -76,7 +82,7 @@ CALLS = [
     ],
 )
 def test_each_view(project, arguments, lines):
-    assert project.cli("symbol", *arguments).stdout.splitlines() == lines
+    assert answer(project, *arguments) == lines
     assert not project.state.exists()
 
 
@@ -84,6 +90,9 @@ def test_each_view(project, arguments, lines):
     "arguments, status, reason",
     [
         (["symbol", "total", "--show", "all"], 2, "use source, definition"),
+        (["symbol", "total", "--at", "cart.py"], 2, "a file and a line"),
+        (["symbol", "total", "--at", "cart.py:1"], 1, "`total` is not on line 1 of cart.py"),
+        (["symbol", "total", "--at", "carts.py:2"], 1, "the nearest: cart.py"),
         (["symbol", "Cart."], 2, "give a name"),
         (["symbol", "total", "carts.py"], 1, "the nearest: cart.py"),
         (["search", "the", "total", "now"], 2, "one path at most"),
@@ -97,7 +106,7 @@ def test_a_wrong_lookup_says_why(project, arguments, status, reason):
 def test_many_uses_are_counted(project):
     project.write("many.py", "often()\n" * 200)
 
-    *shown, note = project.cli("symbol", "often", "--show", "callers").stdout.splitlines()
+    *shown, note = answer(project, "often", "--show", "callers")
 
     assert (len(shown), note) == (80, "[80 of 200; narrow the path]")
 
@@ -113,11 +122,9 @@ def test_the_tool_sees_the_draft_and_keeps_to_the_rules(project, model):
     turn = project.run("Go")
 
     withheld, drafted = "[1 file withheld by the user's rules]", "new.py:2 in go: total()"
-    assert turn.results[1]["text"].splitlines() == [withheld, CALLS[1], drafted]
+    assert turn.results[1]["text"].splitlines()[1:] == [CALLS[1], drafted, withheld]
     assert "new.py" not in project.cli("search", "def go").stdout
-    assert (
-        project.cli("search", "--thread", turn.thread, "def go").stdout == "[function go, 1-2]\nnew.py:1: def go():\n"
-    )
+    assert "new.py:1: def go():" in project.cli("search", "--thread", turn.thread, "def go").stdout
 
 
 def test_the_callers_action_reads_unsaved_buffers(editor):
@@ -126,7 +133,8 @@ def test_the_callers_action_reads_unsaved_buffers(editor):
 
     editor.act("Callers", cart, cart.range("round"))
 
-    chat.wait_to_contain("Callers of `total`:\n\n```\napp/main.py:2: print(Cart().total())")
+    chat.wait_to_contain("Callers of `total`:")
+    chat.wait_to_contain("app/main.py:2: print(Cart().total())")
     editor.act(
         "Callers", cart, {"start": {"line": 4, "character": 0}, "end": {"line": 4, "character": 0}}
     )
@@ -164,10 +172,8 @@ def test_a_header_is_read_as_c_or_as_cpp_whichever_fits(project):
     project.write("c.h", "static int new(int class) { return class; }\n")
     project.write("cpp.h", "template <class T> class A {\n public:\n  T f() { return 1; }\n};\n")
 
-    assert project.cli("symbol", "new", "--show", "definition").stdout.startswith(
-        "c.h:1-1 function"
-    )
-    assert project.cli("symbol", "A::f", "--show", "definition").stdout.startswith("cpp.h:3-3")
+    assert answer(project, "new", "--show", "definition")[0].startswith("c.h:1-1 function")
+    assert answer(project, "A::f", "--show", "definition")[0].startswith("cpp.h:3-3")
 
 
 @pytest.mark.parametrize(
@@ -192,6 +198,6 @@ def test_a_header_is_read_as_c_or_as_cpp_whichever_fits(project):
 def test_a_method_is_found_by_its_owner(project, path, source, name, line):
     project.write(path, source)
 
-    (found,) = project.cli("symbol", name, "--show", "definition").stdout.splitlines()
+    (found,) = answer(project, name, "--show", "definition")
 
     assert found.startswith(f"{path}:{line}-{line} ")

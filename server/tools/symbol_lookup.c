@@ -1,0 +1,232 @@
+#include "tools/symbol_lookup.h"
+
+#include "base/utf8.h"
+#include "peers/lsp_hover.h"
+#include "tools/quoting.h"
+#include "tools/symbol_gather.h"
+#include "tools/symbol_listing.h"
+
+enum { MAX_TARGETS = 8, HOVER_BYTES = 1500 };
+
+static const SymbolView views[] = {
+    {"source", "definition", USES_DEFINITIONS, DETAIL_SOURCE, .by_syntax = true},
+    {"definition", "definition", USES_DEFINITIONS, .detail = DETAIL_SIGNATURE},
+    {"hover", "definition", USES_DEFINITIONS, .detail = DETAIL_DOC},
+    {"references", "references", .kind = USES_REFERENCES},
+    {"callers", "callers", .kind = USES_CALLS},
+    {"callees", "definition", USES_DEFINITIONS, DETAIL_CALLEES, .by_syntax = true},
+};
+
+const SymbolView *symbol_view_named(const char *name, Error *err) {
+    for (size_t i = 0; i < COUNT(views); i++)
+        if (!name || text_eq(name, views[i].name)) return &views[i];
+    error_set(err, ERR_USAGE,
+              "cannot show `%.40s`; use source, definition, hover, references, callers or callees",
+              name);
+    return NULL;
+}
+
+typedef struct {
+    Op op;
+    enum { LOOKUP_GATHER, LOOKUP_WIDEN, LOOKUP_ASK, LOOKUP_LIST, LOOKUP_END } state;
+    SymbolLookup *lookup;
+    Gathering scoped;
+    Gathering wider; /* Where the symbol that is meant is sought, if it is not in scope. */
+    Array(const Occurrence *) targets;
+    LspUses uses;
+    LspHover hovers[MAX_TARGETS];
+} Looking;
+
+static bool is_judged(const SymbolView *view, const Occurrence *occurrence) {
+    return view->kind == USES_REFERENCES ||
+           (view->kind == USES_CALLS ? occurrence->calls : occurrence->defines);
+}
+
+static void find_targets(Looking *looking, const Occurrences *found) {
+    const SymbolLookup *lookup = looking->lookup;
+    EACH (occurrence, found) {
+        bool meant = !lookup->at_path ? occurrence->defines
+                                      : occurrence->position.line == lookup->at_line &&
+                                            text_eq(occurrence->path, lookup->at_path) &&
+                                            looking->targets.len == 0;
+        if (meant) array_push(&looking->targets, occurrence);
+    }
+}
+
+/* The first occurrence that a server can be asked about, and a call if there is one. */
+static const Occurrence *first_served(Looking *looking) {
+    const Occurrence *first = NULL;
+    const char *path = NULL;
+    bool served = false;
+    EACH (occurrence, &looking->scoped.found) {
+        if (!text_eq(path, occurrence->path))
+            served = lsp_query_takes(looking->lookup->query, path = occurrence->path);
+        if (served && occurrence->calls) return occurrence;
+        if (served && !first) first = occurrence;
+    }
+    return first;
+}
+
+static void widen(Looking *looking) {
+    SymbolLookup *lookup = looking->lookup;
+    const char *path = lookup->at_path ? lookup->at_path : "";
+    if (!quoting_allows_text(lookup->use, "symbol", path)) return;
+    looking->wider = (Gathering){lookup->name, path, .deadline = lookup->deadline};
+    symbol_gather(&looking->op, lookup->use, lookup->query->view, &looking->wider);
+}
+
+/* What no query knows as a definition, such as a field or a library's function, a server may. */
+static void seek_targets(Looking *looking) {
+    const SymbolLookup *lookup = looking->lookup;
+    find_targets(looking, &looking->scoped.found);
+    if (looking->targets.len || (!lookup->at_path && lookup->query->why.code)) return;
+    const Occurrence *served = lookup->at_path ? NULL : first_served(looking);
+    if (served && lookup->view->kind == USES_DEFINITIONS)
+        array_push(&looking->targets, served);
+    else if (lookup->at_path || (served && lookup->scope[0]))
+        widen(looking);
+}
+
+/* Keeps the targets that the server takes. Fails, and says why, if none should be asked. */
+static bool choose_server(Looking *looking) {
+    const SymbolLookup *lookup = looking->lookup;
+    LspQuery *query = lookup->query;
+    size_t count = looking->targets.len, kept = 0;
+    if (query->why.code) return false;
+    if (count == 0)
+        return fail(&query->why, ERR_FAILED, "%s",
+                    looking->scoped.files ? "it has no definition to start from; give `at`"
+                                          : "no file holds it");
+    if (lookup->view->by_syntax && !lookup->at_path && looking->targets.items[0]->defines)
+        return fail(&query->why, ERR_FAILED, "no `at` was given");
+    for (size_t i = 0; i < count && kept <= MAX_TARGETS; i++)
+        if (lsp_query_takes(query, looking->targets.items[i]->path))
+            looking->targets.items[kept++] = looking->targets.items[i];
+    looking->targets.len = kept;
+    if (kept > MAX_TARGETS)
+        return fail(&query->why, ERR_FAILED, "it has %zu definitions; give `at`", count);
+    return kept > 0;
+}
+
+static void add_mentions(Looking *looking, const Occurrences *found, bool in_scope) {
+    EACH (occurrence, found) {
+        LspMention mention = {{occurrence->path, occurrence->position},
+                              .judged = in_scope && is_judged(looking->lookup->view, occurrence),
+                              .imported = occurrence->imports,
+                              .verdict = MENTION_UNKNOWN};
+        for (size_t i = 0; i < MIN(looking->targets.len, MAX_TARGETS); i++)
+            mention.target = mention.target || looking->targets.items[i] == occurrence;
+        if (in_scope || mention.target) array_push(&looking->uses.mentions, mention);
+    }
+}
+
+static void ask(Looking *looking) {
+    SymbolLookup *lookup = looking->lookup;
+    bool served = choose_server(looking);
+    looking->uses.kind = lookup->view->kind;
+    add_mentions(looking, &looking->scoped.found, true);
+    add_mentions(looking, &looking->wider.found, false);
+    array_sort(&looking->uses.mentions, lsp_place_compare);
+    if (!served) return;
+    if (lookup->view->detail != DETAIL_DOC) {
+        lsp_judge_uses(&looking->op, lookup->query, &looking->uses);
+        return;
+    }
+    LspHover *hover = looking->hovers;
+    EACH (mention, &looking->uses.mentions)
+        if (mention->target) lsp_hover(&looking->op, lookup->query, &mention->place, hover++);
+}
+
+static void add_hovers(Looking *looking) {
+    SymbolLookup *lookup = looking->lookup;
+    const LspHover *hover = looking->hovers;
+    EACH (mention, &looking->uses.mentions) {
+        if (!mention->target) continue;
+        bool allowed = quoting_allows_all(lookup->use, "symbol", &hover->origins);
+        buf_addf(&lookup->text, "%s:%zu: ", mention->place.path, mention->place.position.line + 1);
+        utf8_add_clipped(&lookup->text,
+                         allowed ? buf_str(&hover->text) : STR("[withheld by the user's rules]"),
+                         HOVER_BYTES);
+        buf_end_line(&lookup->text);
+        lookup->found++;
+        hover++;
+    }
+}
+
+static void list(Looking *looking) {
+    SymbolLookup *lookup = looking->lookup;
+    const LspQuery *query = lookup->query;
+    if (query->why.code)
+        buf_addf(&lookup->text, "[tree-sitter, by name: %s]\n", query->why.text);
+    else
+        buf_addf(&lookup->text, "[%s]\n", query->server);
+    if (!query->why.code && lookup->view->detail == DETAIL_DOC)
+        add_hovers(looking);
+    else
+        symbol_list(&looking->op, lookup, &looking->uses);
+}
+
+/* An empty answer may only mean that the name is defined in a way that no query knows. */
+static void conclude(Looking *looking) {
+    SymbolLookup *lookup = looking->lookup;
+    size_t files = looking->scoped.files;
+    if (!lookup->found) buf_addf(&lookup->text, "No %s found.\n", lookup->view->noun);
+    if (!lookup->found && files && lookup->view->kind != USES_REFERENCES)
+        buf_addf(&lookup->text, "[the name is in %zu file%s, which `references` shows]\n", files,
+                 plural(files));
+    buf_add(&lookup->text, buf_str(&looking->scoped.notes));
+}
+
+static bool check_at(const Looking *looking) {
+    SymbolLookup *lookup = looking->lookup;
+    if (!lookup->at_path || looking->targets.len) return true;
+    if (!looking->wider.path)
+        return fail(&lookup->err, ERR_FAILED, "the user's rules withhold %s", lookup->at_path);
+    if (looking->wider.err.code)
+        return fail(&lookup->err, ERR_FAILED, "%s", looking->wider.err.text);
+    return fail(&lookup->err, ERR_FAILED, "`%.*s` is not on line %zu of %s",
+                STR_ARG(lookup->name.name), lookup->at_line + 1, lookup->at_path);
+}
+
+static Step looking_step(Op *op) {
+    Looking *looking = (Looking *)op;
+    SymbolLookup *lookup = looking->lookup;
+    lookup->err = looking->scoped.err;
+    if (!op_check(op, &lookup->err) || lookup->err.code) return OP_DONE;
+    switch (looking->state++) {
+    case LOOKUP_GATHER:
+        looking->scoped = (Gathering){lookup->name, lookup->scope, .deadline = lookup->deadline};
+        symbol_gather(op, lookup->use, lookup->query->view, &looking->scoped);
+        return OP_WAIT;
+    case LOOKUP_WIDEN:
+        seek_targets(looking);
+        return OP_WAIT;
+    case LOOKUP_ASK:
+        find_targets(looking, &looking->wider.found);
+        if (!check_at(looking)) return OP_DONE;
+        ask(looking);
+        return OP_WAIT;
+    case LOOKUP_LIST:
+        list(looking);
+        return OP_WAIT;
+    case LOOKUP_END:
+        conclude(looking);
+        return OP_DONE;
+    }
+    BUG("lookup state %d", looking->state);
+}
+
+static void looking_clear(Op *op) {
+    Looking *looking = (Looking *)op;
+    for (size_t i = 0; i < MAX_TARGETS; i++) lsp_hover_clear(&looking->hovers[i]);
+    lsp_uses_clear(&looking->uses);
+    array_clear(&looking->targets);
+    gathering_clear(&looking->wider);
+    gathering_clear(&looking->scoped);
+}
+
+void symbol_look_up(Op *parent, SymbolLookup *lookup) {
+    static const OpType type = {"look up symbol", looking_step, .clear = looking_clear};
+    Looking *looking = op_new(parent, &type, sizeof *looking);
+    looking->lookup = lookup;
+}

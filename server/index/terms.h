@@ -1,10 +1,13 @@
-/* terms.h: the words that a file is ranked by. */
+/* terms.h: the stems that a file is ranked by, as the index holds them. */
 #pragma once
 
 #include "base/buf.h"
+#include "text/words.h"
 
 /* Raise the version whenever the same file gives other terms, so that stored ones are dropped. */
-enum { TERMS_VERSION = 1, TERM_BITS = 28, TERM_MAX_COUNT = 63 };
+enum { TERMS_VERSION = 2, TERM_BITS = 28, TERM_MAX_COUNT = 63 };
+
+enum { TERMS_MAX_BYTES = 4 << 20 }; /* A larger file is data, and has no terms. */
 
 typedef struct {
     uint32_t hash;  /* Of TERM_BITS bits, evenly spread. */
@@ -12,6 +15,10 @@ typedef struct {
 } Term;
 
 typedef Array(Term) Terms;
+
+typedef enum { FIELD_TEXT, FIELD_PATH, FIELD_COUNT } Field;
+
+uint32_t term_hash(Field field, Hash stem);
 
 /* Sets the file's terms, each once, and returns its length in words. For any thread. */
 uint32_t terms_of_file(const char *path, Str text, Terms *terms);

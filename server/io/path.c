@@ -212,3 +212,9 @@ bool path_is_home_or_above(const char *path) {
     free(home);
     return above;
 }
+
+Str path_without_extension(Str path) {
+    for (size_t at = path.len; at > 1 && path.ptr[at - 1] != '/'; at--)
+        if (path.ptr[at - 1] == '.') return str_slice(path, 0, at - 1);
+    return path;
+}

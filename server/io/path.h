@@ -7,6 +7,7 @@
 char *path_join(const char *folder, const char *name); /* An absolute name stands alone. */
 char *path_parent(const char *path);
 const char *path_name(const char *path);
+Str path_without_extension(Str path);
 
 /* `path` from `root`: "" for the root itself, and NULL if it is outside. */
 const char *path_within(const char *root, const char *path);

@@ -5,7 +5,7 @@
 #include "tools/files.h"
 #include "workspace/settings.h"
 
-enum { DEFAULT_FILES = 10, DEFAULT_TOKENS = 1500 };
+enum { DEFAULT_FILES = 10, TOKENS_A_FILE = 100 };
 
 typedef struct {
     ToolOp tool;
@@ -33,10 +33,11 @@ static void list_files(Op *op) {
 static ExploreQuery query_of(ToolUse *use) {
     size_t files = json_get_size(use->arguments, "limit");
     size_t tokens = json_get_size(use->arguments, "tokens");
+    if (!files) files = DEFAULT_FILES;
     Json *explanation = use->data && json_get_bool(use->arguments, "explain") ? json_list() : NULL;
     if (explanation) json_set(use->data, "candidates", explanation);
-    return (ExploreQuery){json_get_str(use->arguments, "question"), files ? files : DEFAULT_FILES,
-                          tokens ? tokens : DEFAULT_TOKENS, explanation};
+    return (ExploreQuery){json_get_str(use->arguments, "question"), files,
+                          tokens ? tokens : files * TOKENS_A_FILE, explanation};
 }
 
 /* What a model is to see obeys the rules, even when it is the user who asks. */

@@ -132,7 +132,7 @@ static void report_problems(Aftermath *aftermath) {
     else if (query->server[0] && query->why.code)
         buf_addf(&use->text, "[only the syntax was checked: %s]\n", query->why.text);
     else if (query->server[0] && use->text.len == silent)
-        buf_addf(&use->text, "%s finds no new problem.\n", query->server);
+        buf_addf(&use->text, "%s finds no new problem in this file.\n", query->server);
     quoting_add_diagnostics(use, aftermath->path, aftermath->new.text, found, LISTED_DIAGNOSTICS);
     use->warned = use->warned || erred;
 }

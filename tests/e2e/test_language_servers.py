@@ -182,7 +182,7 @@ def test_an_edit_is_told_only_of_the_problems_that_it_adds(project, model, pytho
         diagnostics("a.py"),
     )
 
-    assert moved[1:] == ["pylsp finds no new problem."]
+    assert moved[1:] == ["pylsp finds no new problem in this file."]
     assert doubled[1:] == [
         "pylsp finds 1 new problem:",
         "a.py:2: error: undefined name 'old', in: print(old)",
@@ -206,7 +206,7 @@ def test_a_changed_signature_brings_its_callers_and_a_drafted_header_is_seen(pro
     thread = json.loads(project.cli("threads", "--json").stdout)["id"]
 
     assert clean == ["[clangd]", "No errors or warnings."]
-    assert header[1] == "clangd finds no new problem."
+    assert header[1] == "clangd finds no new problem in this file."
     assert broken[1].startswith("main.c:4: error: Too few arguments")
     assert project.cli("diagnostics", "main.c", "--thread", thread).stdout.splitlines() == broken
     assert project.cli("diagnostics", "main.c").stdout.splitlines() == clean
@@ -369,6 +369,27 @@ def test_tree_sitter_stands_in_for_a_faulty_server(project, fault, timeout, why)
         "a.lua:2: go(1)",
     ]
     wait_for(lambda: not project.processes(), "the server to end with the command")
+
+
+def test_a_first_list_of_diagnostics_is_not_taken_for_the_last(project):
+    Faulty(project, "hasty")
+    project.write("a.lua", "go(BAD)\n")
+
+    assert project.cli("diagnostics", "a.lua").stdout.splitlines() == [
+        "[faulty]",
+        "a.lua:1: error: bad, in: go(BAD)",
+    ]
+
+
+def test_a_module_that_only_the_draft_has_is_not_reported_missing(project, model):
+    server = Faulty(project, "unresolving")
+    project.configure(servers={"faulty": None, "pyright": server.setting})
+
+    _, told = results(
+        project, model, write("fresh.lua", "\n"), write("b.lua", "BAD(fresh)\nBAD(stale)\n")
+    )
+
+    assert told[1] == "pyright finds 1 new problem:" and told[2].startswith("b.lua:2: ")
 
 
 def test_a_cold_server_keeps_warming_and_stops_when_idle(project, model, editor):

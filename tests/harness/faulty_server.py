@@ -41,8 +41,14 @@ def progress(kind):
 
 
 def publish(uri, text):
-    bad = [n for n, line in enumerate(text.splitlines()) if "BAD" in line]
-    found = [{"range": {"start": {"line": n, "character": 0}}, "message": "bad"} for n in bad]
+    found = [
+        {
+            "range": {"start": {"line": number, "character": 0}},
+            "message": f"{line} could not be resolved" if FAULT == "unresolving" else "bad",
+        }
+        for number, line in enumerate(text.splitlines())
+        if "BAD" in line
+    ]
     send(method="textDocument/publishDiagnostics", params={"uri": uri, "diagnostics": found})
 
 
@@ -69,6 +75,9 @@ def serve(method, params, id):
     elif FAULT == "refusing" and id:
         send(id=id, error={"code": -32603, "message": "no compiler\nat frame 1"})
     elif method in ("textDocument/didOpen", "textDocument/didClose"):
+        if FAULT == "hasty":
+            publish(document["uri"], "")
+            time.sleep(0.6)
         publish(document["uri"], document.get("text", ""))
     elif id:
         send(id=id, result=None)

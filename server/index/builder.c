@@ -6,7 +6,7 @@
 
 /* Reading this much for each question costs less than a shard for it. */
 enum { LOOSE_FILES = 64, LOOSE_BYTES = 1 << 20 };
-enum { PARSED_BYTES = 32 << 20, PARSE_BATCH = 128 };
+enum { PARSED_BYTES = 32 << 20, PARSED_FILES = 10000, PARSE_BATCH = 128 };
 
 typedef struct {
     Op op;
@@ -25,9 +25,12 @@ bool builder_is_needed(const Catalog *catalog) {
 }
 
 static bool has_little_code(const Catalog *catalog) {
-    size_t bytes = 0;
-    EACH (entry, &catalog->entries)
-        if (language_for_path(entry->path) && (bytes += entry->size) > PARSED_BYTES) return false;
+    size_t files = 0, bytes = 0;
+    EACH (entry, &catalog->entries) {
+        if (!language_for_path(entry->path)) continue;
+        bytes += entry->size;
+        if (++files > PARSED_FILES || bytes > PARSED_BYTES) return false;
+    }
     return true;
 }
 

@@ -111,6 +111,10 @@ class Editor(Peer):
         params = {"command": f"coppice.{name}", "arguments": arguments}
         return self.request("workspace/executeCommand", params)
 
+    def lookup(self, tool, **arguments):
+        """The result of `coppice/lookup`."""
+        return self.request("coppice/lookup", {"tool": tool, "arguments": arguments})
+
     def ask(self, text):
         """Asks, and waits for the `Turn`. To go on meanwhile, use `command("ask", text)`."""
         self.command("ask", text)

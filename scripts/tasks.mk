@@ -1,5 +1,6 @@
 # The targets that run, test, lint and measure coppice. Each installs what it needs first.
-# `make test TESTS='tests/e2e/test_edit.py -k crlf'` narrows the pytest run.
+# `make test TESTS='tests/e2e/test_edit.py -k crlf'` narrows the pytest run, and
+# `make bench BENCH='linux django'` the benchmarks.
 
 TESTS ?= $(wildcard tests/e2e tests/editors)
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
@@ -38,7 +39,7 @@ run: setup
 
 bench: setup
 	+@$(SUBMAKE) all
-	@COPPICE=$(OUT)/coppice PYTHONPATH=tests $(VENV)/python tests/bench/run.py
+	@COPPICE=$(OUT)/coppice PYTHONPATH=tests $(VENV)/python tests/bench/run.py $(BENCH)
 
 UNIT_TESTS := $(basename $(wildcard tests/unit/*_test.c))
 RIG_SOURCES := $(wildcard tests/rig/*.c)

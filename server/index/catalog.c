@@ -56,7 +56,7 @@ static void keep_shards(Catalog *catalog, const Shards *shards, Use *uses) {
         uses[i].number = kept ? (uint16_t)catalog->shards.len : UNINDEXED;
         if (kept)
             array_push(&catalog->shards, shard_retain(shard));
-        else
+        else if (!shard->damaged)
             unlink(shard->path);
     }
 }

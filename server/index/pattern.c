@@ -3,7 +3,7 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-enum { NO_MATCH = PCRE2_ERROR_NOMATCH };
+enum { NO_MATCH = PCRE2_ERROR_NOMATCH, PATIENT_BYTES = 2000, PATIENT_STATES = 4000 };
 
 struct Pattern {
     pcre2_code *code;
@@ -17,9 +17,8 @@ static const char *describe(int status, char text[static 128]) {
 }
 
 static pcre2_code *compile(PatternSpec spec, Error *err) {
-    const uint32_t unicode = PCRE2_UTF | PCRE2_MATCH_INVALID_UTF;
-    uint32_t options = spec.regex ? unicode | PCRE2_UCP | PCRE2_MULTILINE : PCRE2_LITERAL;
-    if (spec.ignore_case) options |= unicode | PCRE2_CASELESS;
+    uint32_t options = spec.regex ? PCRE2_UTF | PCRE2_UCP | PCRE2_MULTILINE : PCRE2_LITERAL;
+    if (spec.ignore_case) options |= PCRE2_UTF | PCRE2_CASELESS;
     pcre2_compile_context *context = pcre2_compile_context_create(NULL);
     pcre2_set_newline(context, PCRE2_NEWLINE_ANYCRLF);
     int status;
@@ -67,6 +66,7 @@ typedef struct {
     const Pattern *pattern;
     const Op *op;
     pcre2_match_data *match;
+    int exhausted; /* The error with which backtracking has given up on this text, if it has. */
 } Matcher;
 
 /* These return 0, NO_MATCH or one of PCRE2's errors. */
@@ -75,20 +75,36 @@ static int find(const Matcher *matcher, Str text, size_t from, size_t *at) {
     const size_t *offsets = pcre2_get_ovector_pointer(matcher->match);
     for (;; from = *at + 1) {
         int status = (pattern->jitted ? pcre2_jit_match : pcre2_match)(
-            pattern->code, (PCRE2_SPTR)text.ptr, text.len, from, 0, matcher->match, NULL);
+            pattern->code, (PCRE2_SPTR)text.ptr, text.len, from, PCRE2_NO_UTF_CHECK, matcher->match,
+            NULL);
         if (status < 0) return status;
         *at = MAX(offsets[0], from);
         if (!pattern->whole_word || str_is_word_at(text, *at, offsets[1] - *at)) return 0;
     }
 }
 
+/* `(a+)+$` takes exponential time by backtracking. PCRE2's other matcher takes quadratic, but knows
+ * no back references. */
+static int find_in_line(Matcher *matcher, Str line, size_t *at) {
+    int status = matcher->exhausted ? matcher->exhausted : find(matcher, line, 0, at);
+    if (status >= NO_MATCH) return status;
+    matcher->exhausted = status;
+    if (line.len > PATIENT_BYTES) return status;
+    int states[PATIENT_STATES];
+    status = pcre2_dfa_match(matcher->pattern->code, (PCRE2_SPTR)line.ptr, line.len, 0,
+                             PCRE2_NO_UTF_CHECK | PCRE2_DFA_SHORTEST, matcher->match, NULL, states,
+                             COUNT(states));
+    if (status >= 0) *at = pcre2_get_ovector_pointer(matcher->match)[0];
+    return status < NO_MATCH ? matcher->exhausted : MIN(status, 0);
+}
+
 /* An expression is shown one line at a time, or `[^;]*` would run to the end of the file. */
-static int find_next(const Matcher *matcher, Str text, size_t from, size_t *at) {
+static int find_next(Matcher *matcher, Str text, size_t from, size_t *at) {
     if (!matcher->pattern->by_line) return find(matcher, text, from, at);
     for (Str rest = str_from(text, from), line;
          !op_cancelled(matcher->op) && str_take_until(&rest, '\n', &line);) {
         line.len -= line.len && line.ptr[line.len - 1] == '\r';
-        int status = find(matcher, line, 0, at);
+        int status = find_in_line(matcher, line, at);
         if (status == 0) *at += (size_t)(line.ptr - text.ptr);
         if (status != NO_MATCH) return status;
     }
@@ -96,7 +112,7 @@ static int find_next(const Matcher *matcher, Str text, size_t from, size_t *at) 
 }
 
 bool pattern_find(const Pattern *pattern, Str text, Tally *tally, Error *err) {
-    Matcher matcher = {pattern, tally->op, pcre2_match_data_create(1, NULL)};
+    Matcher matcher = {pattern, tally->op, .match = pcre2_match_data_create(1, NULL)};
     size_t from = 0, number = 0, at = 0;
     int status = NO_MATCH;
     while (from < text.len && !op_cancelled(tally->op) &&

@@ -1,5 +1,5 @@
 /* pattern.h: finding the lines of a text that hold a literal or a PCRE2 expression. A match never
- * spans lines, unless the pattern has a line break of its own. */
+ * spans lines, unless the pattern has a line break of its own. Both must be valid UTF-8. */
 #pragma once
 
 #include "index/needs.h"

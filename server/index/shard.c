@@ -105,6 +105,12 @@ void shards_clear(Shards *shards) {
     array_clear(shards);
 }
 
+/* Its file goes at once, or the next process would trust it again. */
+static void condemn(Shard *shard) {
+    shard->damaged = true;
+    unlink(shard->path);
+}
+
 static void load_filters(Shard *shard) {
     const Header *header = header_of(shard);
     int fd = open_file(shard);
@@ -114,7 +120,7 @@ static void load_filters(Shard *shard) {
         seal_of(bytes.ptr, bytes.len) == header->filters_seal)
         shard->filters = buf_take(&bytes);
     else
-        shard->damaged = true;
+        condemn(shard);
     buf_clear(&bytes);
     if (fd >= 0) close(fd);
 }
@@ -153,7 +159,7 @@ bool shard_postings(Shard *shard, const uint32_t *terms, size_t count, Postings 
     buf_clear(&bytes);
     if (fd >= 0) close(fd);
     if (ok) return true;
-    shard->damaged = true;
+    if (!shard->damaged) condemn(shard);
     postings->len = before;
     return false;
 }

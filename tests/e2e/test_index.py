@@ -245,7 +245,7 @@ def test_a_home_directory_is_searched_but_never_indexed(project, start_editor):
     project.write(project.home / "notes/a.txt", "needle\n")
     for number in range(100):
         project.write(project.home / f"notes/{number}.txt", "hay\n")
-    editor = start_editor(folders=[project.home])
+    editor = start_editor(folders=[str(project.home)])
 
     assert hits(editor, path="notes") == ["notes/a.txt"]
     with pytest.raises(RpcError, match="does not index"):
@@ -283,7 +283,14 @@ def test_hostile_files_neither_stop_nor_stall_the_server(project, start_editor):
 
 
 def test_a_huge_repository_is_scanned_once_and_holds_up_no_request(project, model, start_editor):
-    fill(project, 80_000)
+    fill(project, 500)
+    for number in range(500, 80_000):  # Links are much quicker to make and remove than files.
+        path = f"{project.root}/hay/{number // 500}/stack{number}.c"
+        if number in (12_345, 79_999):
+            project.write(path, f"int straw_{number};\n")
+        else:
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            os.link(f"{project.root}/hay/0/stack{number % 500}.c", path)
     project.git("init")
     gate = project.scratch / "gate"
     os.mkfifo(gate)

@@ -119,7 +119,7 @@ def test_a_long_line_is_cut_around_its_match(project, search):
     "arguments, reason",
     [
         ({"pattern": "(a", "regex": True}, "missing closing parenthesis"),
-        ({"pattern": "(a+)+$", "regex": True}, "not searched: a.txt: match limit exceeded"),
+        ({"pattern": r"(a+)+\1$", "regex": True}, "not searched: a.txt: match limit exceeded"),
         ({"pattern": "x|y"}, "taken literally"),
         ({"pattern": ""}, "`pattern` is empty"),
         ({"pattern": "a", "path": "*.md"}, "no file matches *.md"),

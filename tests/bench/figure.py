@@ -1,0 +1,29 @@
+"""What a benchmark gives: figures, some with targets."""
+
+from dataclasses import dataclass
+
+
+class SkippedError(Exception):
+    """What a benchmark needs is not on this machine."""
+
+
+@dataclass
+class Figure:
+    """The target is a ceiling, unless `at_least` makes it a floor."""
+
+    name: str
+    value: float
+    unit: str
+    target: float | None = None
+    at_least: bool = False
+
+    @property
+    def met(self) -> bool:
+        if self.target is None:
+            return True
+        return self.value >= self.target if self.at_least else self.value <= self.target
+
+    def __str__(self) -> str:
+        verdict = "ok" if self.met else "MISSED"
+        target = "" if self.target is None else f"   target {self.target:g}   {verdict}"
+        return f"{self.name:<62}{self.value:9.1f} {self.unit}{target}"

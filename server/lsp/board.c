@@ -58,9 +58,7 @@ static void mark_sources(Folder *folder) {
 }
 
 static Json *describe(const Folder *folder, const DraftFile *file, const Hunk *hunk) {
-    const Document *document = project_document(&folder->project, file->path);
-    char *path = path_join(folder->project.root, file->path);
-    char *uri = document ? mem_strdup(document->uri) : uri_from_path(path);
+    char *uri = folder_uri(folder, file->path);
     Str bytes = buf_str(&hunk->text);
     bool readable = bytes.len <= EVENT_TEXT_BYTES && encoding_detect(bytes) != ENCODING_BINARY;
     Buf text = encoding_decode_any(readable ? bytes : STR(""));
@@ -71,7 +69,6 @@ static Json *describe(const Folder *folder, const DraftFile *file, const Hunk *h
         {"conflict", json_bool(hunk->conflict)});
     buf_clear(&text);
     free(uri);
-    free(path);
     return json;
 }
 

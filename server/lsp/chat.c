@@ -67,7 +67,7 @@ static void render(void *context, Str current, Buf *wanted) {
 }
 
 void chat_start(Folder *folder, const char *home) {
-    pane_start(&folder->chat, &folder->op, folder->client, home, "chat.coppice.md",
+    pane_start(&folder->chat, &folder->op, folder->client, home, CHAT_FILE,
                (PaneContent){render, .context = folder, .users_part = chat_prompt_of});
 }
 

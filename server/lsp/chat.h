@@ -3,6 +3,8 @@
 
 #include "lsp/folder.h"
 
+#define CHAT_FILE "chat.coppice.md"
+
 void chat_start(Folder *folder, const char *home);
 
 /* The part of a chat buffer's text that is the user's. */

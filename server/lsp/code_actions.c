@@ -156,6 +156,7 @@ static void offer_for_source(Menu *menu, Str text, Span lines) {
         if (text_eq(action->name, "edit")) json_set(target, "comment", json_bool(false));
         offer(menu, action->quick ? REWRITE : NULL, action->name, target, "%s", action->title);
     }
+    offer(menu, NULL, "explore", target_of(menu, range, diagnostics), "Explore from here");
     if (language_for_path(menu->path)) {
         offer(menu, NULL, "callers", target_of(menu, range, NULL), "Callers");
         offer(menu, NULL, "outline", target_of(menu, NULL, NULL), "Outline");

@@ -9,15 +9,25 @@
  * objects that each name a hunk count as one. */
 typedef struct {
     const char *shapes, *description;
+    bool target; /* It takes code to act on. */
+    bool words;  /* One string is what to look up, with options. */
 } Signature;
 
-static const Signature nothing = {"()", "no arguments"};
-static const Signature text = {"(s)", "what to ask, as one string"};
-static const Signature id = {"()(s)", "an id, as a string, or nothing"};
-static const Signature view = {"()(o)", "{\"show\": false} or nothing"};
-static const Signature hunks = {"(o)(n)(s)(sn)", "a hunk's number, a file, or a file and a line"};
-static const Signature target = {"(o)(s)(sn)(sns)(snn)(snns)",
-                                 "the code to act on, as in src/main.c:10-20"};
+#define TARGET_SHAPES "(o)(s)(sn)(sns)(snn)(snns)"
+
+static const Signature nothing = {"()", .description = "no arguments"};
+static const Signature text = {"(s)", .description = "what to ask, as one string"};
+static const Signature id = {"()(s)", .description = "an id, as a string, or nothing"};
+static const Signature view = {"()(o)", .description = "{\"show\": false} or nothing"};
+static const Signature hunks = {"(o)(n)(s)(sn)",
+                                .description = "a hunk's number, a file, or a file and a line"};
+static const Signature target = {TARGET_SHAPES, "the code to act on, as in src/main.c:10-20",
+                                 .target = true};
+static const Signature query = {"(s)", "what to look for, as one string", .words = true};
+static const Signature query_or_nothing = {"()(s)", "what to look for, as one string, or nothing",
+                                           .words = true};
+static const Signature query_or_target = {
+    TARGET_SHAPES, "what to look for, or the code to start from, as in src/main.c:10", true, true};
 
 /* Of an argument that is an object. */
 static const Field members[] = {
@@ -64,8 +74,14 @@ static const Command commands[] = {
     {"document", "write the code's documentation comment", run_action, &target},
     {"tests", "write tests for the code", run_action, &target},
     {"edit", "change the code as instructed", run_action, &target},
-    {"outline", "list the file's definitions, with no model", run_outline, &target},
-    {"callers", "list the calls to the definition, with no model", run_callers, &target},
+    {"explore", "find the code that a question is about", run_lookup, &query_or_target},
+    {"search", "find text; options: --regex, --ignore-case, --path", run_lookup, &query},
+    {"symbol", "look up a name; options: --show, --path", run_lookup, &query_or_target},
+    {"callers", "list the calls to a function", run_lookup, &query_or_target},
+    {"outline", "list the file's definitions", run_lookup, &target},
+    {"files", "find files by some letters of their paths", run_lookup, &query_or_nothing},
+    {"map", "list the main definitions, or those for a question", run_lookup, &query_or_nothing},
+    {"index", "complete the index, and say how it stands", run_lookup, &nothing},
     {"help", "list the commands in the chat", run_help, &nothing},
     {"commands", "return the commands, for a plugin", run_commands, &nothing},
 };
@@ -96,7 +112,8 @@ Json *command_descriptions(void) {
     for (size_t i = 0; i < COUNT(commands); i++)
         json_push(list,
                   JSON({"name", json_str(commands[i].name)}, {"help", json_str(commands[i].help)},
-                       {"target", json_bool(commands[i].takes == &target)}));
+                       {"target", json_bool(commands[i].takes->target)},
+                       {"words", json_bool(commands[i].takes->words)}));
     return list;
 }
 
@@ -126,7 +143,7 @@ static bool is_only_uri(const Json *argument) {
 
 /* A last argument with only a `uri` names the project, unless the command needs it as its own. */
 static Json *own_arguments(const Command *command, const Json *given) {
-    bool needs_one = command->takes == &hunks || command->takes == &target;
+    bool needs_one = command->takes == &hunks || command->takes->target;
     Json *own = json_list();
     JSON_EACH (argument, given) {
         bool names_project = !json_next(argument) && is_only_uri(argument);
@@ -135,10 +152,16 @@ static Json *own_arguments(const Command *command, const Json *given) {
     return own;
 }
 
+static bool has_target(const Invocation *call, const Signature *takes) {
+    bool is_one_string = json_count(call->arguments) == 1 && json_type(call->first) == JSON_STRING;
+    if (!takes->target || !takes->words || !is_one_string) return takes->target;
+    return target_is_place(call->server, call->folder, json_get_str(call->first, ""));
+}
+
 static bool invoke(Invocation *call, const Command *command) {
     call->name = command->name;
     call->first = json_item(call->arguments, 0);
-    if (command->takes == &target)
+    if (has_target(call, command->takes))
         call->folder =
             target_parse(call->server, call->folder, call->arguments, &call->target, call->err);
     bool ok = call->folder && folder_open(call->folder, call->err) && command->run(call);

@@ -6,6 +6,6 @@
 #define COMMAND_PREFIX "coppice."
 
 Json *command_names(void);
-Json *command_descriptions(void); /* [{"name", "help", "target"}] */
+Json *command_descriptions(void); /* [{"name", "help", "target", "words"}] */
 bool command_is_slash(Str name);  /* Whether it makes sense typed in the chat. */
 bool command_execute(Server *server, const RpcMessage *request, Error *err);

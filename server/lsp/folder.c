@@ -6,6 +6,7 @@
 #include "lsp/chat.h"
 #include "lsp/edit.h"
 #include "lsp/progress.h"
+#include "rpc/uri.h"
 
 enum { RECENT_MS = 8 * 60 * 60 * 1000 };
 
@@ -165,6 +166,14 @@ bool folder_switch(Folder *folder, const char *id, Error *err) {
 
 const char *folder_relative(const Folder *folder, const char *path) {
     return path_within(folder->project.root, path);
+}
+
+char *folder_uri(const Folder *folder, const char *path) {
+    const Document *document = project_document(&folder->project, path);
+    if (document) return mem_strdup(document->uri);
+    char *absolute = path_join(folder->project.root, path), *uri = uri_from_path(absolute);
+    free(absolute);
+    return uri;
 }
 
 bool folder_owns_pane(const Folder *folder, const char *path) {

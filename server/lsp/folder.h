@@ -52,5 +52,9 @@ bool folder_switch(Folder *folder, const char *id, Error *err);
 
 /* Where a file stands in the project, or NULL. */
 const char *folder_relative(const Folder *folder, const char *path);
+
+/* The way back. An open file keeps the editor's own URI, which may lead through a link. */
+char *folder_uri(const Folder *folder, const char *path);
+
 bool folder_owns_pane(const Folder *folder, const char *path);
 void folder_document_changed(Folder *folder, const char *path);

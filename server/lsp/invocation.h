@@ -41,5 +41,4 @@ bool run_verdict(Invocation *call);
 bool run_action(Invocation *call);
 
 /* run_lookup.c */
-bool run_outline(Invocation *call);
-bool run_callers(Invocation *call);
+bool run_lookup(Invocation *call);

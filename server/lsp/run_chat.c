@@ -113,7 +113,9 @@ bool run_help(Invocation *call) {
     JSON_EACH (command, descriptions)
         if (command_is_slash(json_get_str(command, "name")))
             buf_addf(&markdown, "- `/%s%s`: %s\n", json_get_text(command, "name"),
-                     json_get_bool(command, "target") ? " PATH:LINES" : "",
+                     json_get_bool(command, "words")    ? " WORDS"
+                     : json_get_bool(command, "target") ? " PATH:LINES"
+                                                        : "",
                      json_get_text(command, "help"));
     json_free(descriptions);
     return post(call, &markdown);

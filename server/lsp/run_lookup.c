@@ -1,82 +1,171 @@
-/* The code actions that need no model. Their answers go to the chat. */
-#include "index/source.h"
+/* The commands that need no model. Each runs a read-only tool on the user's own text, not on the
+ * draft, so that the lines are those that the editor has. */
 #include "lsp/chat.h"
+#include "lsp/here.h"
 #include "lsp/invocation.h"
+#include "lsp/options.h"
+#include "lsp/places.h"
 #include "text/markdown.h"
 #include "tools/lookup.h"
+
+enum { LABEL_BYTES = 200 };
+
+typedef struct {
+    const char *command;
+    const char *title, *joint; /* The second goes before the subject, if there is one. */
+
+    /* The subject for a target. Without this it is the target's path. */
+    bool (*from_here)(const Here *here, Subject *subject, Error *err);
+    const char *tool, *show; /* If it is a view of a tool of another name. */
+} Lookup;
+
+static const Lookup lookups[] = {
+    {"explore", "Code", "related to", .from_here = here_question},
+    {"search", "Search", .joint = "for"},
+    {"symbol", "Lookup", "of", .from_here = here_name},
+    {"callers", "Callers", "of", here_callee, "symbol", "callers"},
+    {"outline", "Outline", .joint = "of"},
+    {"files", "Files", .joint = "like"},
+    {"map", "Map", .joint = "for"},
+    {"index", .title = "Index"},
+};
 
 /* A child of its folder. */
 typedef struct {
     Op op;
+    const Lookup *lookup;
+    const Tool *tool;
+    Json *arguments; /* Until the tool takes them. */
     Target target;
-    char *title;
+    size_t cursor;
     Source source;
+    Subject subject;
+    char *path; /* That the result is about, if any. */
     LookupResult result;
 } Finding;
 
-static void post_finding(Op *op) {
-    Finding *finding = (Finding *)op;
-    Folder *folder = (Folder *)op->parent;
-    Buf markdown = buf_of(str_of(finding->title));
+static Folder *folder_of(const Finding *finding) {
+    return (Folder *)finding->op.parent;
+}
+
+static Json *line_to_json(const Folder *folder, Str line, const Place *place, Str after) {
+    if (!place) return JSON({"text", json_bytes(line)});
+    Buf text = buf_of(str_indent(line));
+    str_skip(&after, ":");
+    buf_add(&text, str_trim(after));
+    char *uri = folder_uri(folder, place->path);
+    Json *json = JSON({"text", json_bytes(buf_str(&text))}, {"path", json_str(place->path)},
+                      {"uri", json_str(uri)}, {"start", json_size(place->lines.start + 1)},
+                      {"end", json_size(MAX(place->lines.end, 1))});
+    free(uri);
+    buf_clear(&text);
+    return json;
+}
+
+/* The result line by line, for an editor with a list of its own. */
+static Json *lines_to_json(const Finding *finding) {
+    const Folder *folder = folder_of(finding);
+    Str text = buf_str(&finding->result.text), rest = text;
+    Places places = places_find(&folder->project, text, finding->path);
+    Json *lines = json_list();
+    size_t next = 0;
+    for (Str line; str_take_line(&rest, &line);) {
+        size_t end = text.len - rest.len;
+        const Place *entry = NULL;
+        for (; next < places.len && places.items[next].bytes.start < end; next++)
+            if (places.items[next].kind == PLACE_ENTRY) entry = &places.items[next];
+        json_push(lines, line_to_json(folder, str_chomp(line), entry,
+                                      str_slice(text, entry ? entry->bytes.end : end, end)));
+    }
+    places_clear(&places);
+    return lines;
+}
+
+static void post(Finding *finding) {
+    Folder *folder = folder_of(finding);
+    Buf markdown = buf_of(str_of(finding->lookup->title));
+    if (finding->subject.label.len) {
+        buf_addf(&markdown, " %s ", finding->lookup->joint);
+        markdown_add_span(&markdown, buf_str(&finding->subject.label), LABEL_BYTES);
+    }
+    session_show(
+        &folder->session, "locations",
+        JSON({"title", json_bytes(buf_str(&markdown))}, {"lines", lines_to_json(finding)}));
     buf_add_text(&markdown, ":\n\n");
     markdown_add_block(&markdown, "", buf_str(&finding->result.text));
-    if (finding->result.err.code || !chat_post(folder, buf_str(&markdown), &finding->result.err))
-        session_notify(&folder->session, "error", finding->result.err.text);
+    chat_post(folder, buf_str(&markdown), &finding->result.err);
     buf_clear(&markdown);
-    lookup_result_clear(&finding->result);
-    source_clear(&finding->source);
-    target_clear(&finding->target);
-    free(finding->title);
 }
 
-static void set_title(Finding *finding, const char *what, Str subject) {
-    Buf title = {0};
-    buf_addf(&title, "%s of ", what);
-    markdown_add_span(&title, subject, SIZE_MAX);
-    finding->title = buf_take(&title);
-}
-
-static Finding *finding_new(Invocation *call, const OpType *type) {
-    Finding *finding = op_new(&call->folder->op, type, sizeof *finding);
-    finding->target = call->target;
-    call->target = (Target){0};
-    return finding;
-}
-
-bool run_outline(Invocation *call) {
-    static const OpType type = {"post outline", .clear = post_finding};
-    Finding *finding = finding_new(call, &type);
+static bool take_subject_from_target(Finding *finding) {
     const Target *target = &finding->target;
-    set_title(finding, "Outline", str_of(target->path));
-    lookup_run(&finding->op, (Draft){&call->folder->project, NULL}, "outline",
-               JSON({"path", json_str(target->path)}), &finding->result);
-    return reveal_chat(call);
+    Subject *subject = &finding->subject;
+    Here here = {&finding->source, target->lines, finding->cursor, buf_str(&target->selected),
+                 target->diagnostics};
+    if (!here.selected.len && !target->widen)
+        here.selected = str_trim(lines_slice(&finding->source.lines, target->lines));
+    if (!finding->lookup->from_here(&here, subject, &finding->result.err)) return false;
+    json_set(finding->arguments, finding->tool->params[0].name,
+             json_bytes(buf_str(&subject->words)));
+    return true;
 }
 
-/* In the user's own files and not the draft, so that the lines are those that the editor has. */
-static Step callers_step(Op *op) {
+static Step finding_step(Op *op) {
     Finding *finding = (Finding *)op;
-    if (finding->title || !op_check(op, &finding->result.err) ||
-        !source_check(&finding->source, &finding->result.err))
-        return OP_DONE;
-    const Definition *definition =
-        symbols_enclosing(&finding->source.symbols, finding->target.lines);
-    if (!definition) {
-        error_set(&finding->result.err, ERR_FAILED,
-                  "put the cursor in a definition to list its callers");
-        return OP_DONE;
+    if (op_cancelled(op)) return OP_DONE;
+    if (finding->arguments && (!finding->source.path || take_subject_from_target(finding))) {
+        finding->path = mem_strdup(json_get_text(finding->arguments, "path"));
+        lookup_run(op, (Draft){&folder_of(finding)->project, NULL}, finding->tool->name,
+                   finding->arguments, &finding->result);
+        finding->arguments = NULL;
+        return OP_WAIT;
     }
-    set_title(finding, "Callers", definition->name);
-    lookup_run(op, (Draft){&((Folder *)op->parent)->project, NULL}, "symbol",
-               JSON({"name", json_bytes(definition->name)}, {"show", json_str("callers")}),
-               &finding->result);
-    return OP_WAIT;
+    if (!finding->result.err.code) post(finding);
+    if (finding->result.err.code)
+        session_notify(&folder_of(finding)->session, "error", finding->result.err.text);
+    return OP_DONE;
 }
 
-bool run_callers(Invocation *call) {
-    static const OpType type = {"post callers", callers_step, .clear = post_finding};
-    Finding *finding = finding_new(call, &type);
-    source_parse(&finding->op, finding->target.path, buf_str(&finding->target.text),
-                 &finding->source);
-    return reveal_chat(call);
+static void finding_clear(Op *op) {
+    Finding *finding = (Finding *)op;
+    json_free(finding->arguments);
+    target_clear(&finding->target);
+    source_clear(&finding->source);
+    subject_clear(&finding->subject);
+    free(finding->path);
+    lookup_result_clear(&finding->result);
+}
+
+static const Lookup *lookup_named(const char *command) {
+    for (size_t i = 0; i < COUNT(lookups); i++)
+        if (text_eq(lookups[i].command, command)) return &lookups[i];
+    BUG("no lookup for the command %s", command);
+}
+
+/* What the user typed comes before what the target suggests. */
+bool run_lookup(Invocation *call) {
+    static const OpType type = {"finding", finding_step, .clear = finding_clear};
+    Finding *finding = op_new(&call->folder->op, &type, sizeof *finding);
+    const Lookup *lookup = finding->lookup = lookup_named(call->name);
+    const Tool *tool = finding->tool =
+        tool_named(lookup->tool ? lookup->tool : lookup->command, call->err);
+    Target *target = &finding->target;
+    *target = call->target;
+    call->target = (Target){0};
+    Json *arguments = finding->arguments = options_parse(
+        tool, target->path ? buf_str(&target->instruction) : json_get_str(call->first, ""));
+    if (lookup->show) json_set(arguments, "show", json_str(lookup->show));
+
+    bool points = target->path && !json_get(arguments, tool->params[0].name);
+    if (points && lookup->from_here) {
+        const Json *range = json_get(call->first, "range");
+        Str text = buf_str(&target->text);
+        finding->cursor = range ? client_span(call->folder->client, text, range).start : SIZE_MAX;
+        source_parse(&finding->op, target->path, text, &finding->source);
+    } else {
+        if (points) json_set(arguments, "path", json_str(target->path));
+        buf_add(&finding->subject.label, tool_subject(tool->name, arguments));
+    }
+    /* Even if it is open: a jump from the chat usually takes its window. */
+    return client_can(call->folder->client, "experimental.coppice") || run_chat(call);
 }

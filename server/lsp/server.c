@@ -7,6 +7,7 @@
 #include "lsp/commands.h"
 #include "lsp/completion.h"
 #include "lsp/field.h"
+#include "lsp/links.h"
 #include "lsp/lookup_request.h"
 #include "lsp/pending.h"
 #include "lsp/progress.h"
@@ -35,8 +36,10 @@ static bool initialize(Server *server, const RpcMessage *request, Error *err) {
     (void)err;
     client_init(&server->client, request->params);
     Json *info = JSON({"name", json_str("coppice")}, {"version", json_str(COPPICE_VERSION)});
+    Json *offered = capabilities();
+    links_advertise(&server->client, offered);
     peer_respond(&server->client.peer, request->id,
-                 JSON({"capabilities", capabilities()}, {"serverInfo", info}));
+                 JSON({"capabilities", offered}, {"serverInfo", info}));
     workspace_init(server, request->params);
     server->state = SERVER_RUNNING;
     return true;
@@ -44,6 +47,7 @@ static bool initialize(Server *server, const RpcMessage *request, Error *err) {
 
 static bool initialized(Server *server, const Json *params, Error *err) {
     (void)params, (void)err;
+    links_register(&server->client);
     workspace_start(server);
     return true;
 }
@@ -85,6 +89,8 @@ static const Method methods[] = {
                 {"context.diagnostics", JSON_LIST, true},
                 {"context.only", JSON_LIST, true}}},
     {"textDocument/completion", completion_start, .fields = {{URI, .type = JSON_STRING}}},
+    {"textDocument/definition", links_follow, .fields = {{URI, .type = JSON_STRING}}},
+    {"textDocument/documentLink", links_list, .fields = {{URI, .type = JSON_STRING}}},
     {"workspace/executeCommand", command_execute,
      .fields = {{"command", .type = JSON_STRING}, {"arguments", JSON_LIST, true}}},
     {"coppice/lookup", lookup_request,

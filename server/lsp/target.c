@@ -20,6 +20,14 @@ static bool is_file(const Server *server, const char *path) {
            !path_is_folder(path);
 }
 
+bool target_is_place(const Server *server, const Folder *base, Str words) {
+    Span lines;
+    char *path = workspace_typed_path(base, mention_parse(str_trim(words), &lines), true);
+    bool found = lines.end && is_file(server, path);
+    free(path);
+    return found;
+}
+
 /* "path:12-20 and then words". A path may hold spaces, so it is the fewest words that name a file.
  * If none do, the first is the one to complain of. */
 static char *parse_words(const Server *server, const Folder *base, Str words, Target *target) {

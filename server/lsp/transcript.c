@@ -20,6 +20,20 @@ bool transcript_starts_with(Str line) {
     return str_is(line, USER_HEADING) || str_is(line, AGENT_HEADING) || str_is(line, WELCOME);
 }
 
+Span transcript_message_at(Str text, size_t offset) {
+    Span message = {text.len, text.len};
+    bool found = false;
+    Str rest = text;
+    for (Str line; str_take_line(&rest, &line);) {
+        size_t start = (size_t)(line.ptr - text.ptr);
+        if (!transcript_starts_with(line)) continue;
+        if (found && start > offset) return (Span){message.start, start};
+        found = start <= offset || str_starts(line, AGENT_HEADING);
+        message.start = start;
+    }
+    return message;
+}
+
 static void begin_part(Writer *writer, bool list_item) {
     if (!writer->headed) {
         buf_start_paragraph(writer->out);
@@ -58,6 +72,8 @@ static void add_call(Writer *writer, const Json *call, const Json *result) {
         !result && writer->waiting && str_is(json_get_str(call, "id"), writer->waiting->id);
     bool failed = result && !json_get_bool(result, "ok");
     Json *arguments = call_arguments_parse(json_get_str(call, "arguments"), &(Error){0});
+    const Tool *tool = arguments ? tool_for_call(name, &arguments, &(Error){0}) : NULL;
+    if (tool) name = tool->name;
     Str subject = tool_subject(name, arguments);
     begin_part(writer, true);
     buf_addf(writer->out, "- %s %.*s",

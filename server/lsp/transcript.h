@@ -5,3 +5,7 @@
 
 void transcript_add(Buf *out, const Session *session, const Question *waiting);
 bool transcript_starts_with(Str line); /* Whether a transcript may begin with that line. */
+
+/* The bytes of the message that holds `offset` in a chat's text. Above them all, the newest reply.
+ */
+Span transcript_message_at(Str text, size_t offset);

@@ -138,7 +138,9 @@ bool tool_check_arguments(const Tool *tool, Json *arguments, Error *err) {
 
 Str tool_subject(const char *name, const Json *arguments) {
     const Tool *tool = tool_named(name, &(Error){0});
-    return tool && tool->params[0].name ? json_get_str(arguments, tool->params[0].name) : STR("");
+    if (!tool || !tool->params[0].name) return STR("");
+    Str first = json_get_str(arguments, tool->params[0].name);
+    return first.len ? first : json_get_str(arguments, "path");
 }
 
 Str tool_failure(Str result) {

@@ -43,6 +43,7 @@ def test_the_menu_holds_bare_commands_and_heeds_only(editor, open_file):
         "Refactor",
         "Document",
         "Write tests",
+        "Explore from here",
         "Callers",
         "Outline",
     ]

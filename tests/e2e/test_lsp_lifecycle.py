@@ -17,14 +17,24 @@ def error_of(editor, method, params=None):
     return raised.value
 
 
-def test_it_leaves_hover_goto_and_formatting_to_other_servers(editor):
+def test_it_leaves_hover_goto_and_formatting_to_other_servers(start_editor):
+    dynamic = {name: {"dynamicRegistration": True} for name in ("definition", "documentLink")}
+    editor = start_editor(capabilities={"textDocument": dynamic})
     capabilities = editor.server["capabilities"]
     providers = {name for name in capabilities if name.endswith("Provider")}
     assert providers == {"codeActionProvider", "completionProvider", "executeCommandProvider"}
     assert capabilities["positionEncoding"] == "utf-16"
-    for method in ("textDocument/hover", "textDocument/definition", "textDocument/formatting"):
+    for method in ("textDocument/hover", "textDocument/references", "textDocument/formatting"):
         error = error_of(editor, method, {})
         assert error.code == -32601 and method in error.message
+    registered = {
+        each["method"]: each["registerOptions"]["documentSelector"]
+        for params in editor.received("client/registerCapability")
+        for each in params["registrations"]
+    }
+    assert registered == {
+        f"textDocument/{name}": [{"pattern": "**/chat.coppice.md"}] for name in dynamic
+    }
 
 
 def test_every_advertised_command_is_described(editor):

@@ -11,6 +11,7 @@ import pytest
 from harness import REPOSITORY, HttpError, call, coppice, require, wait_for
 
 DEMO = [sys.executable, str(REPOSITORY / "scripts/demo")]
+CALLER = "cart.py:27 in cart_total"
 
 
 @pytest.fixture(autouse=True)
@@ -44,10 +45,10 @@ def terminal(project):
     project.execute([*tmux, "kill-server"], exit_code=None)
 
 
-def test_with_no_model_it_outlines_and_its_example_works(project, model):
+def test_with_no_model_it_lists_callers_and_its_example_works(project, model):
     project.write(project.config, '// { "roles": { "main": "commented/out" } }\n{}')
     printed = project.execute(DEMO).stdout
-    assert "def line_total" in printed and str(project.config) in printed
+    assert CALLER in printed and str(project.config) in printed
 
     example = printed[printed.index("{") : printed.rindex("}") + 1]
     project.write(project.config, re.sub(r'http://[^"]*', model.url, example))
@@ -63,7 +64,7 @@ def test_with_a_model_it_prints_the_fix(project, model):
         "Ten is enough now.",
     )
     printed = project.execute(DEMO).stdout
-    assert "denied" in printed and "Ten is enough now." in printed
+    assert CALLER in printed and "denied" in printed and "Ten is enough now." in printed
     assert "+    if line.quantity >= BULK_QUANTITY:" in printed
     assert not project.state.exists() and not list((project.scratch / "tmp").iterdir())
 
@@ -78,7 +79,7 @@ def test_with_no_editor_it_says_so(project, terminal):
     see = terminal()
     see("exit status 0")
     see("There is no Neovim")
-    see("def line_total")
+    see(CALLER)
 
 
 def test_it_opens_neovim(project, model, terminal):
@@ -87,6 +88,8 @@ def test_it_opens_neovim(project, model, terminal):
     see = terminal("nvim", "hx")
     see("class Line:")
     see("Things to try")
+    see("Callers of `line_total`")
+    see("at total = total + line_total", ["Enter", ":echo 'at' trim(getline('.'))", "Enter"])
     see("It adds up.", [":Coppice explain", "Enter"])
     see("exit status 0", [":qa!", "Enter"])
 

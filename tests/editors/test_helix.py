@@ -1,5 +1,6 @@
 """Stock Helix with the files in editors/helix, driven by keys under tmux."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -27,6 +28,10 @@ class Helix:
 
     def screen(self):
         return self.tmux("capture-pane", "-p")
+
+    def cursor(self):
+        """Its line and column in the focused view, which alone shows the mode."""
+        return re.search(r"NOR .*? (\d+:\d+)", self.screen())[1]
 
     def press(self, keys, then):
         """Sends keys, by tmux's names, and waits for some text on the screen."""
@@ -88,3 +93,26 @@ def test_action_chat_approval_and_review(project, model, helix):
     helix.press(":wa Enter", then="written")
     wait_for(lambda: project.text("src/cart.py") == SOURCE.replace(" - 1", ""))
     assert project.cli("diff").stdout == ""
+
+
+def test_lookups_lead_to_the_code_with_no_model(project, helix):
+    project.configure(roles=None)
+    project.write("my shop/café till.py", "def ring_up(cart):\n    print('🌱', total(cart))\n")
+    helix.press("O total([])", then="total([])")
+    helix.press("Escape", then="NOR")
+    helix.press("j", then=" 2:")
+    helix.pick("Callers", then="my shop/café till.py:2 in ring_up")
+
+    # From the prompt, the picker has every place of the newest message.
+    helix.press("g d", then="2/2")
+    helix.press("till", then="1/2")
+    helix.press("Enter", then="NOR   my shop/café till.py")
+    assert helix.cursor() == "2:1"
+
+    helix.pick("Explore from here", then="Code related to `my shop/café till.py:2`")
+    helix.press("i /outline Space src/cart.py C-s", then="6-7 def count(items)")
+    helix.press("/6-7 Space def Enter g d", then="NOR   src/cart.py")
+    assert helix.cursor() == "6:1"
+    helix.press("g d", then="No definition found")
+    helix.press("Space i /", then='coppice.search ""')
+    helix.press("len( Enter", then="src/cart.py:7:")

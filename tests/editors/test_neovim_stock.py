@@ -66,3 +66,17 @@ def test_a_streamed_reply_raises_no_prompt(project, model):
         nvim.wait_for(lambda: "tokens in" in nvim.text(), "the end of the turn")
 
         assert "newer than edits" not in nvim.eval("execute('messages')")
+
+
+def test_go_to_definition_works_in_the_chat_and_is_not_offered_in_code(project):
+    project.write("a.txt", "a\n")
+    project.write("my notes/é.txt", "one\ntwo\n")
+
+    with Neovim(project, "a.txt", init=STOCK) as nvim:
+        execute(nvim, "search", "two")
+        nvim.wait_for_screen("my notes/é.txt:2: two")
+        nvim.command("lua vim.lsp.buf.definition()")
+        nvim.wait_for(lambda: nvim.eval("getline('.')") == "two", "the jump")
+
+        offering = "return #vim.lsp.get_clients({ bufnr = 0, method = 'textDocument/definition' })"
+        assert nvim.lua(offering) == 0 and nvim.eval("&tagfunc") == ""

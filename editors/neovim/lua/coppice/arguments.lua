@@ -18,6 +18,12 @@ local function range_of_lines(first, last)
   return { start = { line = first, character = 0 }, ['end'] = { line = last, character = 0 } }
 end
 
+---@return lsp.Range
+local function range_of_cursor()
+  local position = vim.lsp.util.make_position_params(0, 'utf-16').position
+  return { start = position, ['end'] = position }
+end
+
 --- Every source's diagnostics on some lines, counted from 0 and both included.
 ---@param buf integer
 ---@param first integer
@@ -40,7 +46,7 @@ end
 function M.target(typed)
   return {
     uri = vim.uri_from_bufnr(typed.buf),
-    range = range_of_lines(typed.first - 1, typed.ranged and typed.last or typed.first - 1),
+    range = typed.ranged and range_of_lines(typed.first - 1, typed.last) or range_of_cursor(),
     diagnostics = M.diagnostics(typed.buf, typed.first - 1, typed.last - 1),
     instruction = typed.words ~= '' and typed.words or nil,
   }

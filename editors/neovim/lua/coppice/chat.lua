@@ -56,7 +56,7 @@ M.kind = {
     breakindent = true,
     foldenable = false,
     winfixwidth = true,
-    winbar = ' Chat %#CoppiceRule# Ctrl-S send  @ file  / command%<',
+    winbar = ' Chat %#CoppiceRule# Ctrl-S send  @ file  / command  gd go to%<',
   },
   prepare = function(buf)
     vim.bo[buf].filetype = 'markdown'
@@ -68,6 +68,7 @@ M.kind = {
       ['n <C-s>'] = '<Cmd>Coppice send<CR>',
       ['i <C-s>'] = '<Cmd>Coppice send<CR>',
       ['n <C-c>'] = '<Cmd>Coppice cancel<CR>',
+      ['n gd'] = require('coppice.locations').follow,
       ['n gy'] = '<Cmd>Coppice approve<CR>',
       ['n gn'] = '<Cmd>Coppice deny<CR>',
     })

@@ -9,6 +9,7 @@ local server = require('coppice.server')
 ---@field name string
 ---@field help string
 ---@field target boolean
+---@field words boolean
 
 local M = {}
 
@@ -67,8 +68,6 @@ end
 local SPECIAL = {
   ask = answer_in_chat,
   explain = answer_in_chat,
-  outline = answer_in_chat,
-  callers = answer_in_chat,
   help = answer_in_chat,
   resume = answer_in_chat,
   chat = enter_pane,
@@ -99,11 +98,10 @@ end
 local function dispatch(command, typed)
   local name, where = command.name, { uri = project.uri(typed.buf) }
   local execute = SPECIAL[name] or server.execute
-  if command.target then
-    if not project.is_file(typed.buf) then
-      return message.error(name .. ' works on code; run it in a buffer that has a file')
-    end
+  if command.target and project.is_file(typed.buf) then
     execute(name, { arguments.target(typed) })
+  elseif command.target and not (command.words and typed.words ~= '') then
+    message.error(name .. ' works on code; run it in a buffer that has a file')
   elseif name == 'accept' or name == 'reject' then
     local hunks = arguments.hunks(typed)
     if #hunks == 0 then

@@ -1,6 +1,7 @@
 --- Hands each `coppice/event` to the parts that draw it.
 local approval = require('coppice.approval')
 local hunks = require('coppice.hunks')
+local locations = require('coppice.locations')
 local status = require('coppice.status')
 
 ---@class coppice.Event See protocol/events.md, which says which type has which fields.
@@ -11,6 +12,8 @@ local status = require('coppice.status')
 ---@field thread string
 ---@field root string
 ---@field hunks coppice.Hunk[]
+---@field title string
+---@field lines coppice.ResultLine[]
 
 local M = {}
 
@@ -19,6 +22,8 @@ function M.handle(_, event)
   local before = status.line()
   if event.type == 'draft' then
     hunks.update(event.root, event.hunks)
+  elseif event.type == 'locations' then
+    locations.show(event.title, event.lines)
   elseif event.type == 'approval' then
     approval.add(event)
   elseif event.type == 'answer' then

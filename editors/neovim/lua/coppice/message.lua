@@ -35,6 +35,11 @@ local function show(text, level)
 end
 
 ---@param text string
+function M.info(text)
+  show(text, levels.INFO)
+end
+
+---@param text string
 function M.warn(text)
   show(text, levels.WARN)
 end

@@ -35,6 +35,32 @@ function M.is_ordinary(win)
   return is_split(win) and not vim.b[api.nvim_win_get_buf(win)].coppice_pane
 end
 
+--- Goes to a window for code: `preferred` if it is one, else the one used last, else any.
+---@param preferred? integer
+---@return boolean found
+function M.leave(preferred)
+  local wins = { preferred or -1, vim.fn.win_getid(vim.fn.winnr('#')) }
+  local win = vim.iter(vim.list_extend(wins, api.nvim_tabpage_list_wins(0))):find(function(id)
+    return id > 0 and M.is_ordinary(id) and vim.fn.win_gettype(id) == ''
+  end)
+  if win then
+    api.nvim_set_current_win(win)
+  end
+  return win ~= nil
+end
+
+--- Leaves a pane for a line of a file.
+---@param buf integer
+---@param line integer
+function M.go_to(buf, line)
+  if not M.leave(vim.fn.bufwinid(buf)) then
+    api.nvim_open_win(buf, true, { split = 'above' })
+  end
+  vim.bo[buf].buflisted = true
+  vim.cmd('hide buffer ' .. buf)
+  vim.cmd.normal({ line .. 'Gzvzz', bang = true })
+end
+
 --- Quitting the last ordinary window takes the panes with it.
 local function close_before_quit()
   local wins = api.nvim_tabpage_list_wins(0)

@@ -46,14 +46,8 @@ local function go_to_source()
     return message.warn('there is no hunk here')
   end
   local buf = vim.uri_to_bufnr(hunk.uri)
-  local wins = { vim.fn.bufwinid(buf), vim.fn.win_getid(vim.fn.winnr('#')) }
-  local win = vim.iter(vim.list_extend(wins, api.nvim_tabpage_list_wins(0))):find(function(id)
-    return id > 0 and pane.is_ordinary(id)
-  end)
-  api.nvim_set_current_win(win or api.nvim_open_win(buf, false, { split = 'above' }))
-  vim.bo[buf].buflisted = true
-  vim.cmd('hide buffer ' .. buf)
-  vim.cmd.normal({ hunks.line(buf, hunk) .. 'Gzvzz', bang = true })
+  vim.fn.bufload(buf)
+  pane.go_to(buf, hunks.line(buf, hunk))
 end
 
 ---@param step 1|-1

@@ -1,0 +1,14 @@
+/* links.h: go-to-definition and document links on the places that the chat names.
+ *
+ * In any other document both give null, so a language server's answers stand alone. */
+#pragma once
+
+#include "lsp/server.h"
+
+/* A client that can is asked to send the requests from the chat only; the others are told in
+ * `capabilities`, where no document can be named. */
+void links_advertise(const Client *client, Json *capabilities);
+void links_register(Client *client);
+
+bool links_follow(Server *server, const RpcMessage *request, Error *err);
+bool links_list(Server *server, const RpcMessage *request, Error *err);

@@ -10,6 +10,7 @@ typedef struct {
     Peer peer;
     Documents documents;
     Json *capabilities;
+    bool links_registered;
 
     /* Editors advertise these wrongly in both directions, so their names decide. */
     LineBreaks breaks;

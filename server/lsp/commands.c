@@ -81,6 +81,7 @@ static const Command commands[] = {
     {"outline", "list the file's definitions", run_lookup, &target},
     {"files", "find files by some letters of their paths", run_lookup, &query_or_nothing},
     {"map", "list the main definitions, or those for a question", run_lookup, &query_or_nothing},
+    {"diagnostics", "list the file's errors and warnings", run_lookup, &target},
     {"index", "complete the index, and say how it stands", run_lookup, &nothing},
     {"help", "list the commands in the chat", run_help, &nothing},
     {"commands", "return the commands, for a plugin", run_commands, &nothing},

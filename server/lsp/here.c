@@ -8,6 +8,7 @@ enum { QUESTION_BYTES = 4000, NOT_ASCII = 0x80 };
 void subject_clear(Subject *subject) {
     buf_clear(&subject->words);
     buf_clear(&subject->label);
+    buf_clear(&subject->at);
 }
 
 /* Nobody means the local variable whose line the cursor happens to be on. */
@@ -37,13 +38,19 @@ bool here_question(const Here *here, Subject *subject, Error *err) {
            fail(err, ERR_FAILED, "put the cursor on some code to explore from it");
 }
 
-/* `name` points into the source. A caret just after it counts. */
+static size_t offset_of(const Here *here, Str name) {
+    return (size_t)(name.ptr - here->source->text.ptr);
+}
+
+/* A caret just after the name counts. */
 static bool is_at_cursor(const Here *here, Str name) {
-    size_t start = (size_t)(name.ptr - here->source->text.ptr);
+    size_t start = offset_of(here, name);
     return here->cursor >= start && here->cursor <= start + name.len;
 }
 
-static bool set_name(Subject *subject, Str name) {
+static bool set_name(const Here *here, Subject *subject, Str name) {
+    size_t line = line_of_offset(buf_str(&here->source->text), offset_of(here, name));
+    mention_add_place(&subject->at, here->source->path, (Span){line, line + 1});
     buf_add(&subject->words, name);
     buf_add(&subject->label, name);
     return true;
@@ -53,11 +60,11 @@ bool here_callee(const Here *here, Subject *subject, Error *err) {
     const Symbols *symbols = &here->source->symbols;
     if (!source_check(here->source, err)) return false;
     EACH (call, &symbols->calls)
-        if (is_at_cursor(here, call->name)) return set_name(subject, call->name);
+        if (is_at_cursor(here, call->name)) return set_name(here, subject, call->name);
     EACH (definition, &symbols->definitions)
-        if (is_at_cursor(here, definition->name)) return set_name(subject, definition->name);
+        if (is_at_cursor(here, definition->name)) return set_name(here, subject, definition->name);
     const Definition *around = definition_around(here);
-    return around ? set_name(subject, around->name)
+    return around ? set_name(here, subject, around->name)
                   : fail(err, ERR_FAILED, "put the cursor on a call or in a definition");
 }
 
@@ -71,6 +78,6 @@ bool here_name(const Here *here, Subject *subject, Error *err) {
     if (here->cursor > text.len) return here_callee(here, subject, err);
     while (word.start > 0 && is_in_name(text.ptr[word.start - 1])) word.start--;
     while (word.end < text.len && is_in_name(text.ptr[word.end])) word.end++;
-    return span_len(word) ? set_name(subject, str_slice(text, word.start, word.end))
+    return span_len(word) ? set_name(here, subject, str_slice(text, word.start, word.end))
                           : here_callee(here, subject, err);
 }

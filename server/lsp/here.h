@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     Buf words; /* For the tool. */
     Buf label; /* For the user. */
+    Buf at;    /* `path:line` of a name, which tells it from others that are spelt the same. */
 } Subject;
 
 void subject_clear(Subject *subject);

@@ -23,6 +23,8 @@ void links_advertise(const Client *client, Json *capabilities) {
 }
 
 void links_register(Client *client) {
+    if (client->links_registered) return;
+    client->links_registered = true;
     for (const Feature *feature = features; feature < features + COUNT(features); feature++) {
         if (!client_can(client, feature->dynamic)) continue;
         Json *selector = json_list_of(JSON({"pattern", json_str("**/" CHAT_FILE)}));

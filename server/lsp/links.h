@@ -5,10 +5,10 @@
 
 #include "lsp/server.h"
 
-/* A client that can is asked to send the requests from the chat only; the others are told in
- * `capabilities`, where no document can be named. */
+/* A client that allows it is asked, once there is a chat, to send the requests from that alone. The
+ * others are told in `capabilities`, where no document can be named. */
 void links_advertise(const Client *client, Json *capabilities);
-void links_register(Client *client);
+void links_register(Client *client); /* Safe to repeat. */
 
 bool links_follow(Server *server, const RpcMessage *request, Error *err);
 bool links_list(Server *server, const RpcMessage *request, Error *err);

@@ -5,10 +5,12 @@
 #include "lsp/chat.h"
 #include "lsp/commands.h"
 #include "lsp/invocation.h"
+#include "lsp/links.h"
 
 bool show_pane(Invocation *call, Pane *pane, const Position *cursor) {
     char *uri = pane_prepare(pane, call->err);
     if (!uri) return false;
+    if (pane == &call->folder->chat) links_register(call->folder->client);
     const Json *show = json_get(call->first, "show");
     if (!show || json_get_bool(show, "")) pane_show(pane, uri, cursor);
     call->result = JSON({"uri", json_str(uri)});

@@ -27,6 +27,7 @@ static const Lookup lookups[] = {
     {"outline", "Outline", .joint = "of"},
     {"files", "Files", .joint = "like"},
     {"map", "Map", .joint = "for"},
+    {"diagnostics", "Diagnostics", .joint = "of"},
     {"index", .title = "Index"},
 };
 
@@ -107,6 +108,7 @@ static bool take_subject_from_target(Finding *finding) {
     if (!finding->lookup->from_here(&here, subject, &finding->result.err)) return false;
     json_set(finding->arguments, finding->tool->params[0].name,
              json_bytes(buf_str(&subject->words)));
+    json_set(finding->arguments, "at", json_str(subject->at.ptr));
     return true;
 }
 

@@ -47,7 +47,6 @@ static bool initialize(Server *server, const RpcMessage *request, Error *err) {
 
 static bool initialized(Server *server, const Json *params, Error *err) {
     (void)params, (void)err;
-    links_register(&server->client);
     workspace_start(server);
     return true;
 }

@@ -27,6 +27,7 @@ def test_it_leaves_hover_goto_and_formatting_to_other_servers(start_editor):
     for method in ("textDocument/hover", "textDocument/references", "textDocument/formatting"):
         error = error_of(editor, method, {})
         assert error.code == -32601 and method in error.message
+    editor.chat()
     registered = {
         each["method"]: each["registerOptions"]["documentSelector"]
         for params in editor.received("client/registerCapability")

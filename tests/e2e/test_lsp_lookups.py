@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import call
+from harness import call, require
 from harness.buffer import offset_at, position_at
 from harness.rpc import RpcError
 
@@ -22,6 +22,7 @@ def discount(price):
 def ring_up(cart):
     print("🌱🌱🌱", cart.total(), discount(3))
 """,
+    "broken.py": "x = 1\ny = = 2\n",
     "notes.txt": "Seedlings need watering.\n",
 }
 
@@ -87,6 +88,17 @@ def test_callers_are_of_the_call_or_else_the_definition(editor, path, at, name, 
     assert title == f"Callers of `{name}`" and places(lines) == expected
 
 
+def test_a_language_server_tells_which_of_two_names_is_meant(project, editor):
+    require("clangd")
+    project.configure(servers={"clangd": {"timeout": 25}})
+    project.cli("trust")
+    for path in ("one.c", "two.c"):
+        project.write(path, "static int add(void) { return 1; }\nint main() { return add(); }\n")
+    buffer = editor.open("two.c")
+    editor.act("Callers", buffer, cursor(buffer, "add();"))
+    assert places(result(editor)[1]) == [("two.c", 2)]
+
+
 def test_locations_are_in_the_unsaved_text(project, editor):
     buffer = editor.open(CART)
     buffer.prepend("def added():\n    discount(0)\n")
@@ -138,6 +150,7 @@ def test_with_nothing_at_the_cursor_it_says_so(editor):
         (f'/outline @"{TILL}"', f"Outline of `{TILL}`", f"{TILL}:1"),
         ("/files cftill", "Files like `cftill`", f"{TILL}:1"),
         ("/map --path src", "Map for `src`", f"{CART}:1"),
+        ("/diagnostics broken.py", "Diagnostics of `broken.py`", "broken.py:2"),
         ("/index", "Index", None),
     ],
 )

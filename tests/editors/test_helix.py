@@ -95,6 +95,15 @@ def test_action_chat_approval_and_review(project, model, helix):
     assert project.cli("diff").stdout == ""
 
 
+def test_go_to_definition_in_code_is_left_to_the_language_server(project, helix):
+    (project.scratch / "bin/clangd").symlink_to(require("clangd"))
+    project.write("a.c", "int one(void) { return 1; }\n\nint two(void) { return one() + 1; }\n")
+    helix.press(":open Space a.c Enter", then="int two")
+    log = project.home / ".cache/helix/helix.log"
+    wait_for(lambda: "textDocument/publishDiagnostics" in project.text(log), "clangd")
+    helix.press("3 G f + 5 h g d", then=" 1:5")
+
+
 def test_lookups_lead_to_the_code_with_no_model(project, helix):
     project.configure(roles=None)
     project.write("my shop/café till.py", "def ring_up(cart):\n    print('🌱', total(cart))\n")

@@ -20,7 +20,7 @@ end, {
 })
 
 local mapped = [[ask chat review cancel approve deny accept reject acceptAll rejectAll undo new
-  explain fix refactor document tests edit explore symbol callers outline files map]]
+  explain fix refactor document tests edit explore symbol callers outline diagnostics files map]]
 for name in mapped:gmatch('%a+') do
   local plug = ('<Plug>(coppice-%s)'):format(name)
   vim.keymap.set('n', plug, ('<Cmd>Coppice %s<CR>'):format(name))

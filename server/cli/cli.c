@@ -15,7 +15,7 @@ static const struct {
     [OPTION_MODEL] = {"--model", "P/M", "use this provider and model"},
     [OPTION_THREAD] = {"--thread", "ID", "use this thread"},
     [OPTION_SCOPE] = {"--scope", "NAME", "declare the task's scope, for permission rules"},
-    [OPTION_APPLY] = {"--apply", NULL, "accept every hunk if the turn succeeds"},
+    [OPTION_APPLY] = {"--apply", NULL, "accept the hunks, if all goes well"},
     [OPTION_TRUST] = {"--trust", NULL, "trust the project, for this run"},
     [OPTION_JSON] = {"--json", NULL, "print JSON, one value a line"},
     [OPTION_ALL] = {"--all", NULL, "every hunk, as when none is named"},
@@ -29,6 +29,10 @@ static const struct {
     [OPTION_NO_MODEL] = {"--no-model", NULL, "leave the `explore` role out"},
     [OPTION_SHOW] = {"--show", "WHAT", "source, definition, references, callers, callees or hover"},
     [OPTION_AT] = {"--at", "FILE:N", "mean the name as it is used on that line"},
+    [OPTION_NAME] = {"--name", "NAME", "open only this definition"},
+    [OPTION_DEPTH] = {"--depth", "N", "show N levels"},
+    [OPTION_DETAIL] = {"--detail", NULL, "add imports, and each doc comment's first sentence"},
+    [OPTION_LINE] = {"--line", "N", "of several with that name, the one that holds line N"},
     [OPTION_REVOKE] = {"--revoke", NULL, "stop trusting the project"},
     [OPTION_STDIO] = {"--stdio", NULL, "changes nothing; some editors always pass it"},
 };
@@ -65,7 +69,15 @@ static const Command commands[] = {
      WITH(JSON)},
     {"symbol", "NAME [PATH]", "show a definition, its uses or what it calls", cli_symbol,
      WITH(SHOW) | WITH(AT) | WITH(THREAD) | WITH(TRUST)},
-    {"outline", "FILE", "list a file's definitions", cli_outline, 0},
+    {"outline", "PATH", "list a file's definitions, or the top level of a folder's files",
+     cli_outline, WITH(NAME) | WITH(DEPTH) | WITH(DETAIL) | WITH(JSON) | WITH(THREAD)},
+    {"match", "PATTERN [PATH]", "find code by a pattern with holes, such as 'f($A, $$$REST)'",
+     cli_match, WITH(LIMIT) | WITH(JSON) | WITH(THREAD)},
+    {"rewrite", "PATTERN REPLACEMENT [PATH]",
+     "change every match of such a pattern, as pending hunks", cli_rewrite,
+     WITH(APPLY) | WITH(THREAD)},
+    {"replace", "NAME FILE", "put standard input in place of a definition, as pending hunks",
+     cli_replace, WITH(LINE) | WITH(APPLY) | WITH(THREAD)},
     {"diagnostics", "FILE", "list a file's errors and warnings", cli_diagnostics,
      WITH(THREAD) | WITH(TRUST)},
     {"trust", "", "follow this project's settings, and let language servers run in it", cli_trust,
@@ -167,19 +179,25 @@ char *cli_path(Cli *cli, const char *typed) {
     return absolute;
 }
 
-Buf cli_text(const Cli *cli) {
-    Buf bytes = {0};
-    if (cli->words.len == 1 && text_eq(cli->words.items[0], "-")) {
-        char chunk[4096];
-        for (size_t len;
-             bytes.len <= FILE_MAX_BYTES && (len = fread(chunk, 1, sizeof chunk, stdin));)
-            buf_add(&bytes, (Str){chunk, len});
-    } else {
-        EACH (word, &cli->words) buf_addf(&bytes, "%s%s", bytes.len ? " " : "", *word);
-    }
-    Buf text = encoding_decode_any(buf_str(&bytes));
-    buf_clear(&bytes);
+static Buf decoded(Buf *bytes) {
+    Buf text = encoding_decode_any(buf_str(bytes));
+    buf_clear(bytes);
     return text;
+}
+
+Buf cli_input(void) {
+    Buf bytes = {0};
+    char chunk[4096];
+    for (size_t len; bytes.len <= FILE_MAX_BYTES && (len = fread(chunk, 1, sizeof chunk, stdin));)
+        buf_add(&bytes, (Str){chunk, len});
+    return decoded(&bytes);
+}
+
+Buf cli_text(const Cli *cli) {
+    if (cli->words.len == 1 && text_eq(cli->words.items[0], "-")) return cli_input();
+    Buf bytes = {0};
+    EACH (word, &cli->words) buf_addf(&bytes, "%s%s", bytes.len ? " " : "", *word);
+    return decoded(&bytes);
 }
 
 Json *cli_number(Cli *cli, Option option) {
@@ -205,6 +223,13 @@ bool cli_open_thread(Cli *cli) {
         cli->project.edited_elsewhere = !session_claim(session, session->thread->id, &claim);
     lock_release(&claim);
     return !cli->err.code;
+}
+
+bool cli_start_thread(Cli *cli) {
+    if (cli->options[OPTION_THREAD]) return cli_open_thread(cli);
+    if (!project_store(&cli->project, &cli->err)) return false;
+    cli->session.thread = thread_new(cli->project.store);
+    return true;
 }
 
 static void run_in_project(Cli *cli, const Command *command, const char *root) {

@@ -27,6 +27,10 @@ typedef enum {
     OPTION_NO_MODEL,
     OPTION_SHOW,
     OPTION_AT,
+    OPTION_NAME,
+    OPTION_DEPTH,
+    OPTION_DETAIL,
+    OPTION_LINE,
     OPTION_REVOKE,
     OPTION_STDIO,
     OPTION_COUNT,
@@ -64,10 +68,14 @@ bool cli_index(Cli *cli);
 bool cli_symbol(Cli *cli);
 bool cli_outline(Cli *cli);
 bool cli_diagnostics(Cli *cli);
+bool cli_match(Cli *cli);
+bool cli_rewrite(Cli *cli);
+bool cli_replace(Cli *cli);
 bool cli_trust(Cli *cli);
 
 /* The thread of --thread, or the latest. The session has none if the project has none. */
 bool cli_open_thread(Cli *cli);
+bool cli_start_thread(Cli *cli); /* That of --thread, or a new one. */
 
 /* Runs a tool that only reads, on the user's files or with --thread on that draft, and prints its
  * text, or with --json its data. Takes `arguments`. */
@@ -78,6 +86,7 @@ Json *cli_path_word(Cli *cli, size_t index);
 
 /* The words joined by spaces, or for `-` standard input. */
 Buf cli_text(const Cli *cli);
+Buf cli_input(void);
 
 /* The whole number that an option gives, or NULL. */
 Json *cli_number(Cli *cli, Option option);

@@ -104,7 +104,11 @@ bool cli_symbol(Cli *cli) {
 }
 
 bool cli_outline(Cli *cli) {
-    return cli_look_up(cli, "outline", JSON({"path", cli_path_word(cli, 0)}));
+    return cli_look_up(cli, "outline",
+                       JSON({"path", cli_path_word(cli, 0)},
+                            {"name", json_str(cli->options[OPTION_NAME])},
+                            {"depth", cli_number(cli, OPTION_DEPTH)},
+                            {"detail", flag(cli, OPTION_DETAIL)}, {"full", json_bool(true)}));
 }
 
 bool cli_diagnostics(Cli *cli) {

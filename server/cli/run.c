@@ -16,13 +16,6 @@ static bool check_settings(Cli *cli) {
     return ok;
 }
 
-static bool open_thread(Cli *cli) {
-    if (cli->options[OPTION_THREAD]) return cli_open_thread(cli);
-    if (!project_store(&cli->project, &cli->err)) return false;
-    cli->session.thread = thread_new(cli->project.store);
-    return true;
-}
-
 bool cli_run(Cli *cli) {
     cli->project.resident = true;
     if (cli->options[OPTION_MODEL])
@@ -34,7 +27,7 @@ bool cli_run(Cli *cli) {
     else if (request.text.len > FILE_MAX_BYTES)
         error_set(&cli->err, ERR_USAGE, "the prompt is over the limit of %d MB",
                   FILE_MAX_BYTES >> 20);
-    else if (check_settings(cli) && open_thread(cli))
+    else if (check_settings(cli) && cli_start_thread(cli))
         turn_ask(NULL, &cli->session, request);
     if (cli->err.code) buf_clear(&request.text);
     return !cli->err.code;

@@ -18,6 +18,7 @@ void languages_find(void) {
     EACH (name, &names) {
         char *folder = path_join(home, *name);
         Language language = {*name, read_for_good(folder, "files.txt"),
+                             read_for_good(folder, "patterns.txt"),
                              .library = path_join(folder, "parser.so")};
         for (QueryKind kind = 0; kind < QUERY_COUNT; kind++)
             language.written[kind] = read_for_good(folder, query_file_name(kind));

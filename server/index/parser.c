@@ -155,7 +155,7 @@ static bool take_answer(Asking *asking) {
         error_set(asking->err, code, "%s", problem);
     else if (code)
         error_set(asking->err, code, "the parser gave up on %s: %s", path, problem);
-    if (code == ERR_LIMIT)
+    if (code == ERR_LIMIT && !asking->request.params) /* Or those may be to blame. */
         pool.failures[pool.failure_count++ % REMEMBERED_FAILURES] =
             str_digest(asking->request.text);
     return true;

@@ -3,6 +3,7 @@
 #include "index/parser.h"
 #include "rpc/peer.h"
 #include "text/syntax_errors.h"
+#include "text/syntax_rewrite.h"
 #include "text/syntax_symbols.h"
 
 static Json *answer_symbols(const Syntax *syntax, const Json *params, Error *err) {
@@ -22,12 +23,74 @@ static Json *answer_errors(const Syntax *syntax, const Json *params, Error *err)
     return syntax_errors(syntax, err);
 }
 
+static void push_span(Json *list, Span span) {
+    json_push(list, json_size(span.start));
+    json_push(list, json_size(span.end));
+}
+
+/* {"language", "parses", "matches"}. A match is a list: its start and end, then those of each hole.
+ */
+static Json *describe_matches(const Matches *matches) {
+    const Reading *reading = matches->reading;
+    Json *list = json_list();
+    EACH (match, &matches->found) {
+        Json *offsets = json_list();
+        push_span(offsets, match->bytes);
+        for (size_t i = 0; i < reading->pattern.hole_count; i++)
+            push_span(offsets, matches->captures.items[match->captures + i].bytes);
+        json_push(list, offsets);
+    }
+    return JSON({"language", json_str(reading->language->name)},
+                {"parses", json_bool(reading->parses)}, {"matches", list});
+}
+
+static bool breaks(const Syntax *before, Str after) {
+    Syntax syntax;
+    bool worse =
+        syntax_parse_as(&syntax, before->language, after, &(Error){0}) &&
+        syntax_error_count(syntax.root, after) > syntax_error_count(before->root, before->text);
+    syntax_clear(&syntax);
+    return worse;
+}
+
+/* Adds {"text", "replaced", "lost_comments", "breaks"}. */
+static bool add_rewritten(Json *answer, const Syntax *syntax, const Matches *matches,
+                          Str replacement, Error *err) {
+    Rewritten rewritten;
+    bool ok = syntax_rewrite(matches, replacement, &rewritten, err);
+    if (ok) {
+        Str text = buf_str(&rewritten.text);
+        json_set(answer, "text", json_bytes(text));
+        json_set(answer, "replaced", json_size(rewritten.count));
+        json_set(answer, "lost_comments", json_size(rewritten.lost_comments));
+        json_set(answer, "breaks", json_bool(text.len <= SYNTAX_MAX_BYTES && breaks(syntax, text)));
+    }
+    buf_clear(&rewritten.text);
+    return ok;
+}
+
+/* Takes {"pattern", "replacement"}, and without the second adds "symbols" to any matches. */
+static Json *answer_match(const Syntax *syntax, const Json *params, Error *err) {
+    Matches matches;
+    bool ok = syntax_match(syntax, json_get_str(params, "pattern"), &matches, err);
+    Json *answer = ok ? describe_matches(&matches) : NULL;
+    if (ok && matches.found.len && json_get(params, "replacement"))
+        ok = add_rewritten(answer, syntax, &matches, json_get_str(params, "replacement"), err);
+    else if (ok && matches.found.len)
+        json_set(answer, "symbols", answer_symbols(syntax, NULL, &(Error){0}));
+    matches_clear(&matches);
+    if (ok) return answer;
+    json_free(answer);
+    return NULL;
+}
+
 static const struct {
     const char *name;
     Json *(*answer)(const Syntax *syntax, const Json *params, Error *err);
 } methods[] = {
     {"symbols", answer_symbols},
     {"errors", answer_errors},
+    {"match", answer_match},
 };
 
 /* A failure is a result too, so that the asker can tell it from the worker's death. */

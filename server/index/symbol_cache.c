@@ -7,7 +7,7 @@
 
 /* A record is a seal, and then either a table of symbols or PROBLEM and its text. */
 #define PROBLEM "!"
-enum { FORMAT = 2 }; /* Raise it when the same text and query give other symbols. */
+enum { FORMAT = 3 }; /* Raise it when the same text and query give other symbols. */
 
 static char *record_path(const char *cache, const Source *source) {
     return text_format("%s/symbols/%016" PRIx64, cache, str_digest(str_of(source->path)));

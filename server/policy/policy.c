@@ -79,6 +79,8 @@ Verdict policy_for_path(Policy policy, const char *tool, const char *path) {
     Verdict own =
         judge(policy, (Subject){tool, .path = path}, path[0] == '/' ? VERDICT_ASK : VERDICT_ALLOW);
     Verdict reading = judge(policy, (Subject){"read", .path = path}, VERDICT_ALLOW);
+    bool edits = text_eq(tool, "rewrite") || text_eq(tool, "replace");
+    if (edits) own = MAX(own, judge(policy, (Subject){"edit", .path = path}, VERDICT_ALLOW));
     return MAX(own, reading);
 }
 

@@ -15,7 +15,8 @@ typedef struct {
 } Policy;
 
 /* `path` is relative if it is in the project, and absolute otherwise. Every file tool can
- * show some of a file, so a rule against reading it binds them all. */
+ * show some of a file, so a rule against reading it binds them all. One against `edit` binds the
+ * other tools that change part of a file. */
 Verdict policy_for_path(Policy policy, const char *tool, const char *path);
 
 /* False if all paths in the project get one verdict, and so do all outside it. */

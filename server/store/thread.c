@@ -62,6 +62,17 @@ void thread_free(Thread *thread) {
     free(thread);
 }
 
+bool thread_reserve(Thread *thread, Error *err) {
+    STORE_RUN(thread->store, "INSERT OR IGNORE INTO threads (id, title, asked) VALUES (?, '', 0)",
+              sql_text(thread->id));
+    return store_check(thread->store, err);
+}
+
+void thread_unreserve(Thread *thread) {
+    if (thread->blocks.len == 0)
+        STORE_RUN(thread->store, "DELETE FROM threads WHERE id = ?", sql_text(thread->id));
+}
+
 bool thread_refresh(Thread *thread, Error *err) {
     int64_t known = thread->blocks.len ? array_last(&thread->blocks)->id : 0;
     Rows rows = STORE_QUERY(

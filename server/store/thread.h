@@ -37,6 +37,11 @@ Thread *thread_new(Store *store);
 Thread *thread_open(Store *store, const char *id, Error *err);
 void thread_free(Thread *thread);
 
+/* Stores a new thread sooner, as the least recent, so that it can have hunks. The second takes it
+ * out again if it still has no block. */
+bool thread_reserve(Thread *thread, Error *err);
+void thread_unreserve(Thread *thread);
+
 /* Both also load the blocks that other processes have added. Appending takes `data`. */
 bool thread_refresh(Thread *thread, Error *err);
 bool thread_append(Thread *thread, BlockKind kind, Json *data, Error *err);

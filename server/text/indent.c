@@ -92,3 +92,36 @@ void indent_map_apply(const IndentMap *map, Str line, Buf *out) {
     }
     buf_add(out, str_from(line, indent.len));
 }
+
+static Str without_blank_ends(Str text) {
+    for (Str rest = text, line; str_take_line(&rest, &line) && str_trim(line).len == 0;)
+        text = rest;
+    return str_trim_end(text);
+}
+
+/* Steps of one kind are left as they are, since a guess at their size may be wrong. */
+Buf indent_fit(Str text, Str indent, Str file) {
+    Lines new = lines_of(without_blank_ends(text)), old = lines_of(file);
+    Str base = str_indent(new.text);
+    bool tabs = prefers_tabs(&old);
+    bool convert = prefers_tabs(&new) != tabs && usual_step(&old);
+    size_t written_step = first_known(usual_step(&new), TAB_COLUMNS, 0);
+    Str step = tabs ? STR("\t") : (Str){spaces, usual_step(&old)};
+    Buf out = {0};
+    for (size_t i = 0; i < new.count; i++) {
+        Str line = str_chomp(lines_at(&new, i));
+        if (i) buf_add_char(&out, '\n');
+        if (str_trim(line).len && str_eq(str_slice(line, 0, base.len), base)) {
+            line = str_from(line, base.len);
+            size_t width = convert ? columns(str_indent(line)) : 0;
+            buf_add(&out, indent);
+            for (size_t level = 0; level < width / written_step; level++) buf_add(&out, step);
+            buf_add(&out, (Str){spaces, width % written_step});
+            if (convert) line = str_trim_start(line);
+        }
+        buf_add(&out, line);
+    }
+    lines_clear(&new);
+    lines_clear(&old);
+    return out;
+}

@@ -22,3 +22,7 @@ bool indent_map_init(IndentMap *map, const Lines *written, const Lines *actual, 
 void indent_map_clear(IndentMap *map);
 
 void indent_map_apply(const IndentMap *map, Str line, Buf *out);
+
+/* Moves `text` so that its first line has `indent`, and gives it the tabs or spaces of `file`. The
+ * result has LF endings, and no blank line at either end. */
+Buf indent_fit(Str text, Str indent, Str file);

@@ -52,7 +52,8 @@ void language_add(Language language) {
 }
 
 static void add_compiled_in(const char *name, const TSLanguage *(*entry)(void)) {
-    Language language = {name, resource_get("grammars/%s/files.txt", name), .entry = entry};
+    Language language = {name, resource_get("grammars/%s/files.txt", name),
+                         resource_get("grammars/%s/patterns.txt", name), .entry = entry};
     for (QueryKind kind = 0; kind < QUERY_COUNT; kind++)
         language.written[kind] = built_in_query(str_of(name), kind);
     language_add(language);

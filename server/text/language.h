@@ -11,7 +11,8 @@ typedef enum { QUERY_SYMBOLS, QUERY_LAYOUT, QUERY_COUNT } QueryKind;
 /* Its texts last as long as the program. */
 typedef struct {
     const char *name;
-    Str files; /* Patterns, one a line. */
+    Str files;    /* Globs, one a line. */
+    Str patterns; /* Its patterns.txt. */
     Str written[QUERY_COUNT];
     Str sources[QUERY_COUNT]; /* Those, with what they inherit. Set by language_add. */
     const TSLanguage *(*entry)(void);

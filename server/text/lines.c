@@ -27,6 +27,18 @@ Str lines_slice(const Lines *lines, Span span) {
     return str_slice(lines->text, lines_offset(lines, span.start), lines_offset(lines, span.end));
 }
 
+size_t lines_holding(const Lines *lines, size_t offset) {
+    size_t low = 0, high = lines->count;
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        if (lines->starts.items[middle] <= offset)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 void lines_add_numbered(Buf *out, const Lines *lines, Span span, size_t width) {
     for (size_t i = span.start; i < MIN(span.end, lines->count); i++) {
         buf_addf(out, "%zu\t", i + 1);
@@ -41,6 +53,12 @@ size_t line_count(Str text) {
 
 size_t line_of_offset(Str text, size_t offset) {
     return str_count(str_slice(text, 0, offset), '\n');
+}
+
+Str line_before(Str text, size_t offset) {
+    size_t start = offset;
+    while (start > 0 && text.ptr[start - 1] != '\n') start--;
+    return str_slice(text, start, offset);
 }
 
 Str line_ending(Str line) {

@@ -1,5 +1,7 @@
 #include "text/preamble.h"
 
+#include "text/lines.h"
+
 enum { MAX_GAP = 200 }; /* Bytes between neighbours, so that no search runs along a long line. */
 
 static int by_start(const void *a, const void *b) {
@@ -17,12 +19,13 @@ static bool leads_to(const Remark *remark, size_t next, Str text) {
     return true;
 }
 
-/* A comment after code speaks of that code, and `#!` of the file. */
-static bool can_document(const Remark *comment, Str text) {
-    size_t at = comment->bytes.start;
-    if (at == 0) return !str_starts(text, "#!");
+/* A comment after code speaks of that code, one that is indented further than `next` of the block
+ * that it ends, and `#!` of the file. */
+static bool can_document(const Remark *comment, size_t next, Str text) {
+    size_t start = comment->bytes.start, at = start;
+    if (start == 0) return !str_starts(text, "#!");
     while (at > 0 && (text.ptr[at - 1] == ' ' || text.ptr[at - 1] == '\t')) at--;
-    return at == 0 || text.ptr[at - 1] == '\n';
+    return (at == 0 || text.ptr[at - 1] == '\n') && start - at <= line_before(text, next).len;
 }
 
 /* `before` are the remarks between the previous definition's start and this one's. Of several runs
@@ -37,7 +40,7 @@ static void attach_before(Definition *definition, const Remark *before, size_t c
         if (remark->kind == REMARK_ATTRIBUTE) {
             definition->bytes.start = remark->bytes.start;
             definition->lines.start = remark->line;
-        } else if (can_document(remark, text)) {
+        } else if (can_document(remark, next, text)) {
             if (definition->doc.start != next) definition->doc.end = remark->bytes.end;
             definition->doc.start = remark->bytes.start;
         }

@@ -5,6 +5,8 @@
 #define CALL "call"
 #define IMPORT "import"
 
+enum { MAX_QUALIFIED_LEVELS = 16 };
+
 void symbols_clear(Symbols *symbols) {
     array_clear(&symbols->definitions);
     array_clear(&symbols->calls);
@@ -23,10 +25,15 @@ const Definition *symbols_enclosing(const Symbols *symbols, Span lines) {
 }
 
 const Definition *symbols_parent(const Symbols *symbols, const Definition *definition) {
-    for (const Definition *other = definition;
-         definition->depth && other > symbols->definitions.items;)
-        if ((--other)->depth < definition->depth) return other;
-    return NULL;
+    size_t index = (size_t)(definition - symbols->definitions.items);
+    return definition->up ? &symbols->definitions.items[index - definition->up] : NULL;
+}
+
+void symbols_add(Symbols *symbols, Definition definition) {
+    const Definition *parent = symbols->definitions.len ? array_last(&symbols->definitions) : NULL;
+    while (parent && parent->depth >= definition.depth) parent = symbols_parent(symbols, parent);
+    definition.up = parent ? (size_t)(array_last(&symbols->definitions) - parent) + 1 : 0;
+    array_push(&symbols->definitions, definition);
 }
 
 static void qualify(Buf *out, size_t start, Str qualifier) {
@@ -39,12 +46,42 @@ static void qualify(Buf *out, size_t start, Str qualifier) {
 void symbols_add_name(Buf *out, const Symbols *symbols, const Definition *definition) {
     size_t start = out->len;
     buf_add(out, definition->name);
-    while (definition->owner.len == 0) {
+    for (size_t level = 0; level < MAX_QUALIFIED_LEVELS && !definition->owner.len; level++) {
         definition = symbols_parent(symbols, definition);
         if (!definition) return;
         if (!text_eq(definition->kind, "variable")) qualify(out, start, definition->name);
     }
     qualify(out, start, definition->owner);
+}
+
+/* With a dot before each part, and without a template's arguments: `.Cart.at`. */
+static Buf dotted(Str name) {
+    Buf out = buf_of(STR("."));
+    for (size_t i = 0, end; i < name.len; i++) {
+        if (name.ptr[i] == '<' && str_find(name, STR(">::"), i, &end))
+            i = end;
+        else if (!strchr(".:#\\", name.ptr[i]))
+            buf_add_char(&out, name.ptr[i]);
+        else if (!str_ends(buf_str(&out), "."))
+            buf_add_char(&out, '.');
+    }
+    return out;
+}
+
+Definitions symbols_named(const Symbols *symbols, Str written) {
+    Definitions whole = {0}, partial = {0};
+    Buf wanted = dotted(str_trim(written)), name = {0};
+    EACH (definition, &symbols->definitions) {
+        symbols_add_name(&name, symbols, definition);
+        Buf own = dotted(buf_str(&name));
+        if (str_ends(buf_str(&own), wanted.ptr))
+            array_push(own.len == wanted.len ? &whole : &partial, definition);
+        buf_clear(&own);
+        buf_clear(&name);
+    }
+    buf_clear(&wanted);
+    if (whole.len) array_clear(&partial);
+    return whole.len ? whole : partial;
 }
 
 static void print_name(Buf *table, const char *kind, Mention mention, Str text) {
@@ -104,7 +141,7 @@ static bool read_row(Symbols *symbols, Str row, Str text) {
               take_span(&row, &definition.doc, text.len) && take_span(&row, &owner, text.len) &&
               take(&row, &definition.depth);
     definition.owner = str_slice(text, owner.start, owner.end);
-    if (ok) array_push(&symbols->definitions, definition);
+    if (ok) symbols_add(symbols, definition);
     return ok;
 }
 

@@ -12,7 +12,10 @@ typedef struct {
     Span lines, bytes;
     Span doc;     /* The bytes of its doc comment; empty if it has none. */
     size_t depth; /* How many definitions are around it. */
+    size_t up;    /* How far back in the list the nearest of those is. */
 } Definition;
+
+typedef Array(const Definition *) Definitions;
 
 typedef struct {
     Str name;
@@ -28,6 +31,7 @@ typedef struct {
 } Symbols;
 
 void symbols_clear(Symbols *symbols);
+void symbols_add(Symbols *symbols, Definition definition); /* Sets its `up`. */
 
 /* The innermost definition that holds all of `lines`, or NULL. */
 const Definition *symbols_enclosing(const Symbols *symbols, Span lines);
@@ -37,6 +41,10 @@ const Definition *symbols_parent(const Symbols *symbols, const Definition *defin
 
 /* Adds its name after those of its owner and the definitions around it: `Cart.total`. */
 void symbols_add_name(Buf *out, const Symbols *symbols, const Definition *definition);
+
+/* Those whose full name is `written`, or failing that ends with it. `.`, `::` and the like are all
+ * one. */
+Definitions symbols_named(const Symbols *symbols, Str written);
 
 /* A table of offsets into `text`, as it crosses from the parser worker and as it is cached. */
 void symbols_print(Buf *table, const Symbols *symbols, Str text);

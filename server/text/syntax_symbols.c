@@ -127,7 +127,7 @@ static void add_definitions(const Syntax *syntax, const Matches *matches, Symbol
             open.len--;
         if (open.len && ts_node_eq(array_last(&open)->name, match->name)) continue;
         if (open.len && ts_node_eq(array_last(&open)->node, match->node)) open.len--;
-        array_push(&symbols->definitions, definition_of(syntax, match, open.len));
+        symbols_add(symbols, definition_of(syntax, match, open.len));
         array_push(&open, *match);
     }
     array_clear(&open);

@@ -1,16 +1,17 @@
 #include "text/diff.h"
 #include "text/lines.h"
 #include "text/replace.h"
-#include "tools/rewrite.h"
+#include "tools/revision.h"
 
 enum { LISTED_PLACES = 10, SHOWN_LINES = 20, SHOWN_WIDTH = 200 };
 
 /* Where white space was adjusted, the model is shown what it really wrote. */
-static void report(Rewrite *rewrite, const Replaced *replaced) {
-    Buf *out = &rewrite->tool.use->text;
-    Deltas deltas = diff_lines(buf_str(&rewrite->before), buf_str(&rewrite->after));
+static void report(Revising *revising, const Replaced *replaced) {
+    Buf *out = &revising->tool.use->text;
+    Deltas deltas =
+        diff_lines(buf_str(&revising->revision.before), buf_str(&revising->revision.after));
     Span changed = {deltas.items[0].new.start, array_last(&deltas)->new.end};
-    buf_addf(out, "Edited %s:", rewrite->tool.use->path);
+    buf_addf(out, "Edited %s:", revising->tool.use->path);
     for (size_t i = 0; i < MIN(deltas.len, LISTED_PLACES); i++) {
         Span lines = deltas.items[i].new;
         buf_addf(out, "%s%zu", i ? ", " : "", lines.start + 1);
@@ -20,7 +21,7 @@ static void report(Rewrite *rewrite, const Replaced *replaced) {
     if (replaced->count > 1) buf_addf(out, ", in %zu places", replaced->count);
     if (replaced->forgiven) {
         buf_addf(out, ". The match ignored %s, and the file's own was kept:\n", replaced->forgiven);
-        Lines lines = lines_of(buf_str(&rewrite->after));
+        Lines lines = lines_of(buf_str(&revising->revision.after));
         changed.end = MIN(changed.end, changed.start + SHOWN_LINES);
         lines_add_numbered(out, &lines, changed, SHOWN_WIDTH);
         lines_clear(&lines);
@@ -30,28 +31,29 @@ static void report(Rewrite *rewrite, const Replaced *replaced) {
     array_clear(&deltas);
 }
 
-static bool make_edit(Rewrite *rewrite) {
-    ToolUse *use = rewrite->tool.use;
+static bool make_edit(Revising *revising) {
+    ToolUse *use = revising->tool.use;
     Replacement replacement = {json_get_str(use->arguments, "old_string"),
                                json_get_str(use->arguments, "new_string"),
                                json_get_bool(use->arguments, "replace_all")};
-    if (!rewrite->file.mode)
+    if (!revising->revision.file.mode)
         return fail(&use->err, ERR_FAILED, "%s does not exist; `write` creates a file", use->path);
     if (replacement.old.len == 0)
         return fail(
             &use->err, ERR_FAILED,
             "`old_string` is empty; to add text, give a line next to it too, or use `write`");
     Replaced replaced;
-    if (!replace_text(buf_str(&rewrite->before), replacement, &replaced, &use->text)) return false;
-    rewrite->after = replaced.text;
-    if (str_eq(buf_str(&rewrite->before), buf_str(&rewrite->after)))
+    if (!replace_text(buf_str(&revising->revision.before), replacement, &replaced, &use->text))
+        return false;
+    revising->revision.after = replaced.text;
+    if (str_eq(buf_str(&revising->revision.before), buf_str(&revising->revision.after)))
         return fail(&use->err, ERR_FAILED, "that edit changes nothing");
-    report(rewrite, &replaced);
+    report(revising, &replaced);
     return true;
 }
 
 static Step edit_step(Op *op) {
-    return rewrite_step((Rewrite *)op, make_edit);
+    return revising_step((Revising *)op, make_edit);
 }
 
 const Tool tool_edit = {
@@ -65,6 +67,6 @@ const Tool tool_edit = {
             {"replace_all", .type = PARAM_BOOL},
             {0},
         },
-    .type = {"edit", edit_step, .clear = rewrite_clear},
-    .size = sizeof(Rewrite),
+    .type = {"edit", edit_step, .clear = revising_clear},
+    .size = sizeof(Revising),
 };

@@ -28,10 +28,10 @@ static Lookup *lookup_new(Op *parent, Draft draft, Json *arguments, LookupResult
     return lookup;
 }
 
-static const Tool *prepare(Lookup *lookup, const char *name) {
+static const Tool *prepare(Lookup *lookup, const char *name, Effect effect) {
     ToolUse *use = &lookup->use;
     const Tool *tool = tool_for_call(name, &lookup->arguments, &use->err);
-    if (tool && tool->effect != EFFECT_READ)
+    if (tool && tool->effect != effect)
         error_set(&use->err, ERR_USAGE, "`%s` changes files, so only the agent may use it", name);
     if (!tool || use->err.code || !tool_check_arguments(tool, lookup->arguments, &use->err)) {
         use->err.code = ERR_USAGE;
@@ -45,14 +45,22 @@ static const Tool *prepare(Lookup *lookup, const char *name) {
     return use->path ? tool : NULL;
 }
 
-void lookup_run(Op *parent, Draft draft, const char *name, Json *arguments, LookupResult *result) {
-    Lookup *lookup = lookup_new(parent, draft, arguments, result);
+static void run_for_user(Lookup *lookup, const char *name, Effect effect) {
     Texts warnings = {0};
     lookup->use.settings = lookup->settings =
-        settings_load(draft.project, &warnings, &lookup->use.err);
+        settings_load(lookup->use.draft.project, &warnings, &lookup->use.err);
     texts_clear(&warnings);
-    const Tool *tool = lookup->settings ? prepare(lookup, name) : NULL;
+    const Tool *tool = lookup->settings ? prepare(lookup, name, effect) : NULL;
     if (tool) tool_start(&lookup->op, tool, &lookup->use);
+}
+
+void lookup_run(Op *parent, Draft draft, const char *name, Json *arguments, LookupResult *result) {
+    run_for_user(lookup_new(parent, draft, arguments, result), name, EFFECT_READ);
+}
+
+void lookup_change(Op *parent, Draft draft, const char *name, Json *arguments,
+                   LookupResult *result) {
+    run_for_user(lookup_new(parent, draft, arguments, result), name, EFFECT_WRITE);
 }
 
 void lookup_within(Op *parent, const ToolUse *outer, const char *name, Json *arguments,
@@ -61,7 +69,7 @@ void lookup_within(Op *parent, const ToolUse *outer, const char *name, Json *arg
     ToolUse *use = &lookup->use;
     use->settings = outer->settings;
     use->policy = outer->policy;
-    const Tool *tool = prepare(lookup, name);
+    const Tool *tool = prepare(lookup, name, EFFECT_READ);
     if (tool && policy_for_path(use->policy, tool->name, use->path) != VERDICT_ALLOW)
         error_set(&use->err, ERR_FAILED, "the user's rules do not allow that");
     else if (tool)

@@ -1,4 +1,4 @@
-/* lookup.h: running a tool that only reads, other than for the thread's model. */
+/* lookup.h: running a tool other than for the thread's model. */
 #pragma once
 
 #include "tools/tool.h"
@@ -12,8 +12,12 @@ typedef struct {
     Error err;
 } LookupResult;
 
-/* For the user, so no rule applies. Takes `arguments`. `result` outlives the wait. */
+/* For the user, so no rule applies. The first runs a tool that only reads; the second one that
+ * writes to the draft, whose lock the caller holds. Takes `arguments`. `result` outlives the wait.
+ */
 void lookup_run(Op *parent, Draft draft, const char *name, Json *arguments, LookupResult *result);
+void lookup_change(Op *parent, Draft draft, const char *name, Json *arguments,
+                   LookupResult *result);
 
 /* For a model that works within another tool's use. It may read what needs no approval. */
 void lookup_within(Op *parent, const ToolUse *outer, const char *name, Json *arguments,

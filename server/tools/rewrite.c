@@ -1,56 +1,225 @@
-#include "tools/rewrite.h"
-
-#include <strings.h>
-
+/* Every file's new text is made before any is stored, so a cancellation leaves no half change. */
+#include "text/diff.h"
 #include "tools/aftermath.h"
+#include "tools/matching.h"
+#include "tools/revision.h"
 
-static bool check_path(const char *path, Error *err) {
-    if (path[0] == '/')
-        return fail(err, ERR_FAILED, "%s is outside the project, which is all that the draft holds",
-                    path);
-    for (Str rest = str_of(path), name; str_take_until(&rest, '/', &name);)
-        if (name.len == strlen(".git") && strncasecmp(name.ptr, ".git", name.len) == 0)
-            return fail(err, ERR_FAILED, "%s belongs to git and cannot be changed", path);
-    return true;
+enum { MAX_FILES = 1000, LISTED_FILES = 40, CHECKED_FILES = 5 };
+enum { SHOWN_PLACES = 3, SHOWN_LINES = 6, SHOWN_WIDTH = 200 };
+
+typedef struct {
+    char *path;
+    Revision revision;
+    size_t count, lost_comments;
+    bool breaks; /* It has more syntax errors than it had. */
+    bool stored;
+} Change;
+
+typedef struct {
+    Matching matching;
+    enum { REWRITE_OPEN, REWRITE_GATHER, REWRITE_CHECK } state;
+    bool matched;
+    Array(Change) changes;
+    size_t checked;
+} Rewrite;
+
+static void skip(Rewrite *rewrite, const char *path, const char *reason) {
+    array_push(&rewrite->matching.skipped, text_format("%s: %s", path, reason));
+    rewrite->matching.tool.use->warned = true;
 }
 
-static bool store(Rewrite *rewrite, bool (*make)(Rewrite *rewrite)) {
-    ToolUse *use = rewrite->tool.use;
-    if (!check_path(use->path, &use->err) ||
-        !draft_read(use->draft, use->path, &rewrite->file, &use->err))
-        return false;
-    Str bytes = buf_str(&rewrite->file.bytes);
-    Encoding encoding = encoding_detect(bytes);
-    if (S_ISLNK(rewrite->file.mode))
-        return fail(&use->err, ERR_FAILED, "%s is a link; change %.*s", use->path, STR_ARG(bytes));
-    if (encoding == ENCODING_BINARY)
-        return fail(&use->err, ERR_FAILED, "%s is a binary file", use->path);
-    rewrite->before = encoding_decode(encoding, bytes);
-    if (!make(rewrite)) return false;
-
-    File next = {rewrite->file.mode ? rewrite->file.mode : file_default_mode(), {0}};
-    bool ok = encoding_encode(encoding, buf_str(&rewrite->after), &next.bytes, &use->err) &&
-              draft_write(use->draft, use->path, &next, &use->err);
-    if (!ok) buf_clear(&use->text);
-    file_clear(&next);
-    return ok;
+static void gather(Rewrite *rewrite, const Matched *file) {
+    const Json *answer = file->answer;
+    if (!json_get(answer, "text")) return;
+    rewrite->matched = true;
+    Str before = buf_str(&file->source.text);
+    Buf after = json_get_bytes(answer, "text");
+    /* The parser is given every text with its last line ended. */
+    if (!str_ends(before, "\n") && str_ends(buf_str(&after), "\n"))
+        buf_truncate(&after, after.len - 1);
+    if (str_eq(before, buf_str(&after))) {
+        buf_clear(&after);
+        return;
+    }
+    array_push(&rewrite->changes, (Change){mem_strdup(file->source.path),
+                                           {.before = buf_of(before), .after = after},
+                                           json_get_size(answer, "replaced"),
+                                           json_get_size(answer, "lost_comments"),
+                                           .breaks = json_get_bool(answer, "breaks")});
 }
 
-/* Once the text is stored the call has succeeded, and a cancellation only skips the check. */
-Step rewrite_step(Rewrite *rewrite, bool (*make)(Rewrite *rewrite)) {
-    Op *op = &rewrite->tool.op;
-    ToolUse *use = rewrite->tool.use;
-    if (rewrite->stored) return OP_DONE;
-    rewrite->stored = op_check(op, &use->err) && store(rewrite, make);
-    use->failed = !rewrite->stored;
-    if (use->failed) return OP_DONE;
-    aftermath_report(op, use, use->path, buf_str(&rewrite->before), buf_str(&rewrite->after));
+static void store(Rewrite *rewrite, Change *change) {
+    Draft draft = rewrite->matching.tool.use->draft;
+    Revision *revision = &change->revision;
+    Buf matched = revision->before;
+    Error err;
+    revision->before = (Buf){0};
+    change->stored = revision_load(revision, draft, change->path, &err) &&
+                     (str_eq(buf_str(&matched), buf_str(&revision->before)) ||
+                      fail(&err, ERR_FAILED, "it changed meanwhile")) &&
+                     revision_store(revision, draft, change->path, &err);
+    if (!change->stored) skip(rewrite, change->path, err.text);
+    buf_clear(&matched);
+}
+
+static void add_marked(Buf *out, char mark, const Lines *lines, Span span) {
+    for (size_t line = span.start; line < MIN(span.end, span.start + SHOWN_LINES); line++) {
+        buf_add_char(out, mark);
+        lines_add_numbered(out, lines, (Span){line, line + 1}, SHOWN_WIDTH);
+    }
+    if (span_len(span) > SHOWN_LINES) buf_addf(out, "%c…\n", mark);
+}
+
+/* A few places show whether the replacement did what was meant. */
+static void add_examples(Buf *out, const Revision *revision, size_t *shown) {
+    Lines old = lines_of(buf_str(&revision->before)), new = lines_of(buf_str(&revision->after));
+    Deltas deltas = diff_lines(old.text, new.text);
+    for (size_t i = 0; i < deltas.len && *shown < SHOWN_PLACES; i++, ++*shown) {
+        add_marked(out, '-', &old, deltas.items[i].old);
+        add_marked(out, '+', &new, deltas.items[i].new);
+    }
+    array_clear(&deltas);
+    lines_clear(&old);
+    lines_clear(&new);
+}
+
+static void add_change(Buf *out, const Change *change, size_t *examples) {
+    buf_addf(out, "%s: %zu", change->path, change->count);
+    if (change->lost_comments)
+        buf_addf(out, ", dropping %zu comment%s", change->lost_comments,
+                 plural(change->lost_comments));
+    buf_add_text(out, change->breaks ? ", adding syntax errors\n" : "\n");
+    if (*examples < SHOWN_PLACES) add_examples(out, &change->revision, examples);
+}
+
+static void report(Rewrite *rewrite) {
+    ToolUse *use = rewrite->matching.tool.use;
+    Buf list = {0};
+    size_t matches = 0, files = 0, examples = 0;
+    EACH (change, &rewrite->changes) {
+        if (!change->stored) continue;
+        matches += change->count;
+        use->warned = use->warned || change->breaks || change->lost_comments;
+        if (++files <= LISTED_FILES) add_change(&list, change, &examples);
+    }
+    if (files)
+        buf_addf(&use->text, "Rewrote %zu match%s in %zu file%s.\n%s", matches,
+                 matches == 1 ? "" : "es", files, plural(files), buf_text(&list));
+    if (files > LISTED_FILES) buf_addf(&use->text, "[and %zu more]\n", files - LISTED_FILES);
+    if (files == 0)
+        error_set(&use->err, ERR_FAILED, "%s",
+                  rewrite->matched && !rewrite->changes.len ? "that replacement changes nothing"
+                                                            : "nothing was rewritten");
+    buf_clear(&list);
+}
+
+/* Those that need a look come first, since a long list is cut. */
+static int by_concern(const void *left, const void *right) {
+    const Change *a = left, *b = right;
+    int order = COMPARE(b->breaks, a->breaks);
+    if (!order) order = COMPARE(b->lost_comments > 0, a->lost_comments > 0);
+    return order ? order : strcmp(a->path, b->path);
+}
+
+static void store_all(Rewrite *rewrite) {
+    ToolUse *use = rewrite->matching.tool.use;
+    Store *database = use->draft.project->store;
+    array_sort(&rewrite->changes, by_concern);
+    store_begin(database);
+    EACH (change, &rewrite->changes) store(rewrite, change);
+    if (!store_commit(database, &use->err)) return;
+    report(rewrite);
+    matching_conclude(&rewrite->matching, rewrite->matched);
+}
+
+typedef struct {
+    Op op;
+    const char *path;
+    ToolUse *use;
+    size_t start; /* Of what the check adds to the result. */
+} Check;
+
+static void name_checked_file(Op *op) {
+    const Check *check = (Check *)op;
+    Buf *text = &check->use->text;
+    if (text->len == check->start) return;
+    char *heading = text_format("In %s:\n", check->path);
+    buf_splice(text, (Span){check->start, check->start}, str_of(heading));
+    free(heading);
+}
+
+static Step check_next(Rewrite *rewrite) {
+    static const OpType type = {"check rewritten", .clear = name_checked_file};
+    if (rewrite->checked == MIN(rewrite->changes.len, CHECKED_FILES)) return OP_DONE;
+    const Change *change = &rewrite->changes.items[rewrite->checked++];
+    if (!change->stored) return OP_WAIT;
+    Check *check = op_new(&rewrite->matching.tool.op, &type, sizeof *check);
+    check->path = change->path;
+    check->use = rewrite->matching.tool.use;
+    check->start = check->use->text.len;
+    aftermath_report(&check->op, check->use, change->path, buf_str(&change->revision.before),
+                     buf_str(&change->revision.after));
     return OP_WAIT;
 }
 
-void rewrite_clear(Op *op) {
-    Rewrite *rewrite = (Rewrite *)op;
-    file_clear(&rewrite->file);
-    buf_clear(&rewrite->before);
-    buf_clear(&rewrite->after);
+static bool open_rewrite(Matching *matching) {
+    ToolUse *use = matching->tool.use;
+    Snippet replacement = {0};
+    bool ok = revision_check_path(use->path, &use->err) && matching_open(matching) &&
+              snippet_init_replacement(&replacement, json_get_str(use->arguments, "replacement"),
+                                       &matching->pattern, &use->err);
+    snippet_clear(&replacement);
+    return ok;
 }
+
+/* Once the texts are stored the call has succeeded, and a cancellation only skips the checks. */
+static Step rewrite_step(Op *op) {
+    Rewrite *rewrite = (Rewrite *)op;
+    ToolUse *use = rewrite->matching.tool.use;
+    if (use->err.code || (rewrite->state < REWRITE_CHECK && !op_check(op, &use->err)))
+        return OP_DONE;
+    switch (rewrite->state) {
+    case REWRITE_OPEN:
+        open_rewrite(&rewrite->matching);
+        rewrite->state = REWRITE_GATHER;
+        return OP_WAIT;
+    case REWRITE_GATHER:
+        EACH (file, &rewrite->matching.batch) gather(rewrite, file);
+        if (rewrite->changes.len > MAX_FILES) {
+            error_set(&use->err, ERR_FAILED,
+                      "that would change over %d files, so none was; take a folder at a time",
+                      MAX_FILES);
+        } else if (!matching_next(&rewrite->matching)) {
+            store_all(rewrite);
+            rewrite->state = REWRITE_CHECK;
+        }
+        return OP_WAIT;
+    case REWRITE_CHECK:
+        return op_cancelled(op) ? OP_DONE : check_next(rewrite);
+    }
+    BUG("rewrite state %d", rewrite->state);
+}
+
+static void rewrite_clear(Op *op) {
+    Rewrite *rewrite = (Rewrite *)op;
+    EACH (change, &rewrite->changes) {
+        free(change->path);
+        revision_clear(&change->revision);
+    }
+    array_clear(&rewrite->changes);
+    matching_clear(&rewrite->matching);
+}
+
+const Tool tool_rewrite = {
+    .name = "rewrite",
+    .effect = EFFECT_WRITE,
+    .params =
+        (const Param[]){
+            {"pattern", PARAM_STRING, .required = true},
+            {"replacement", PARAM_STRING, .required = true},
+            {"path", .type = PARAM_STRING},
+            {0},
+        },
+    .type = {"rewrite", rewrite_step, .clear = rewrite_clear},
+    .size = sizeof(Rewrite),
+};

@@ -377,13 +377,131 @@ test "a total" {}
 }
 
 
-def ask_parser(project, method, path, text):
-    request = json.dumps({"id": 1, "method": method, "params": {"path": path, "text": text}})
+# The file, its text, its imports, and the doc comment of each definition by its full name.
+PREAMBLES = {
+    "bash": (
+        "a.sh",
+        '#!/bin/sh\ng() { :; }\n. ./lib.sh\nsource "$dir/b.sh" x\necho no\n# Doc.\nf() { :; }\n',
+        "./lib.sh $dir/b.sh",
+        {"g": "", "f": "Doc."},
+    ),
+    "c": (
+        "a.c",
+        '#include <linux/mm.h>\n#include "a.h"\nint x; /* Of x. */\nint g() {}\n/* Apart. */\n\n'
+        "int h() {}\n/*\n * Doc\n * goes on. More.\n */\ntypedef struct {} A;\n",
+        "linux/mm.h a.h",
+        {"g": "", "h": "", "A": "Doc goes on."},
+    ),
+    "c_sharp": (
+        "a.cs",
+        "using System.IO;\nusing A = B.C;\nusing static X.Y;\n"
+        "/// <summary>\n/// Doc.\n/// </summary>\n[Sealed]\nclass B { void F() {} }\n",
+        "System.IO B.C X.Y",
+        {"B": "Doc.", "B.F": ""},
+    ),
+    "cpp": (
+        "a.cpp",
+        "#include <vector>\n//! Doc.\ntemplate <class T>\nvoid f() {}\n",
+        "vector",
+        {"f": "Doc."},
+    ),
+    "go": (
+        "a.go",
+        'package a\nimport (\n\t"fmt"\n\tx "a/b"\n)\n// Doc.\ntype A int\n'
+        "// Starts.\n//go:noinline\nfunc (s *Server[T]) Start() {}\n",
+        "fmt a/b",
+        {"A": "Doc.", "Server.Start": "Starts."},
+    ),
+    "java": (
+        "A.java",
+        "import a.b.C;\nimport static a.d.*;\n/**\n * Doc\n * @since 1\n */\n@Final\nclass A {}\n",
+        "a.b.C a.d",
+        {"A": "Doc"},
+    ),
+    "javascript": (
+        "a.js",
+        "import a from './a'\nexport * from 'b'\nrequire('c'); import('d'); load('no')\n"
+        "/** Doc. */\nexport async function f() {}\n// Old.\nA.prototype.g = function () {}\n",
+        "./a b c d",
+        {"f": "Doc.", "A.g": "Old."},
+    ),
+    "kotlin": (
+        "a.kt",
+        "import a.b.C as D\nimport e.*\n\n/** Doc. */\n@Test\nfun f() {}\n",
+        "a.b.C e",
+        {"f": "Doc."},
+    ),
+    "lua": (
+        "a.lua",
+        'require "a.b"\nrequire("c")\nprint("no")\n--- Doc.\nlocal f = function() end\n'
+        "--[[ Long. ]]\nfunction M.cart:total() end\n",
+        "a.b c",
+        {"f": "Doc.", "M.cart.total": "Long."},
+    ),
+    "php": (
+        "a.php",
+        "<?php\nuse A\\B as C, D;\nuse E\\{F, G};\nrequire_once __DIR__ . '/a.php';\n"
+        'include("b.php");\n/** Doc. */\n#[Pure]\nfunction f() {}\n',
+        "A\\B D E /a.php b.php",
+        {"f": "Doc."},
+    ),
+    "python": (
+        "a.py",
+        "import os.path, a as b\nfrom ..x import y\n# Above.\nA = 1\n# No.\n@cached\n"
+        'def f():\n    r"""\n    Doc.\n    """\nclass B:\n    def g():\n        "Inner."\n',
+        "os.path a ..x",
+        {"A": "Above.", "f": "Doc.", "B": "", "B.g": "Inner."},
+    ),
+    "ruby": (
+        "a.rb",
+        'require "a/b"\nautoload :C, "c"\nputs "no"\n# Doc.\nclass A\n  # Inner.\n'
+        "  private def f; end\nend\n",
+        "a/b c",
+        {"A": "Doc.", "A.f": "Inner."},
+    ),
+    "rust": (
+        "a.rs",
+        "//! Of the file.\nfn z() {}\nuse a::b;\nuse c::{d, e};\nuse f::*;\nmod g;\n"
+        "impl Show for Cart {\n    /// Doc.\n    #[inline]\n    #[cold]\n    pub fn f() {}\n}\n",
+        "a::b c f g",
+        {"z": "", "Cart": "", "Cart.f": "Doc."},
+    ),
+    "tsx": (
+        "a.tsx",
+        "import a from 'a'\n/** Doc. */\nexport const View = () => <p />\n",
+        "a",
+        {"View": "Doc."},
+    ),
+    "typescript": (
+        "a.ts",
+        "import a = require('a')\nimport type { B } from 'b'\n/** Outer. */\n@Component({})\n"
+        "export class A {\n  /** Doc. */\n  @Input()\n  f() {}\n}\n",
+        "a b",
+        {"A": "Outer.", "A.f": "Doc."},
+    ),
+    "zig": (
+        "a.zig",
+        'const std = @import("std");\n/// Doc.\npub fn f() void {}\n',
+        "std",
+        {"std": "", "f": "Doc."},
+    ),
+}
+
+
+def outline(project, path, text):
+    project.write(path, text)
+    return json.loads(project.cli("outline", "--json", path).stdout)["files"][0]
+
+
+def syntax_errors(project, path, text):
+    request = json.dumps({"id": 1, "method": "errors", "params": {"path": path, "text": text}})
     return json.loads(project.cli("parser-worker", input=request + "\n").stdout)["result"]["answer"]
 
 
 def test_every_grammar_has_a_sample():
-    assert set(SAMPLES) == {lock.parent.name for lock in REPOSITORY.glob("grammars/*/source.lock")}
+    folders = {lock.parent.name for lock in REPOSITORY.glob("grammars/*/source.lock")}
+
+    assert set(SAMPLES) == set(PREAMBLES) == folders
 
 
 @pytest.mark.parametrize("language", SAMPLES)
@@ -392,16 +510,25 @@ def test_definitions_and_calls(project, language, ending):
     sample = SAMPLES[language]
 
     text = sample.source.replace("\n", ending)
-    rows = [row.split() for row in ask_parser(project, "symbols", sample.path, text).splitlines()]
-    named = [(row, text.encode()[int(row[2]) :][: int(row[3])].decode()) for row in rows]
+    file = outline(project, sample.path, text)
 
-    assert ask_parser(project, "errors", sample.path, text) == []
+    assert syntax_errors(project, sample.path, text) == []
     assert [
-        f"{' ' * int(row[-1])}{int(row[4]) + 1}-{row[5]} {row[0]} {name}"
-        for row, name in named
-        if row[4:]
+        " " * each["depth"] + "{start}-{end} {kind} {name}".format(**each)
+        for each in file["definitions"]
     ] == sample.definitions
-    assert [name for row, name in named if row[0] == "call"] == sample.calls.split()
+    assert [each["name"] for each in file["calls"]] == sample.calls.split()
+
+
+@pytest.mark.parametrize("language", PREAMBLES)
+@pytest.mark.parametrize("ending", ["\n", "\r\n"], ids=["LF", "CRLF"])
+def test_imports_doc_comments_and_owners(project, language, ending):
+    path, source, imports, docs = PREAMBLES[language]
+
+    file = outline(project, path, source.replace("\n", ending))
+
+    assert [each["name"] for each in file["imports"]] == imports.split()
+    assert {each["qualified"]: each["doc"] for each in file["definitions"]} == docs
 
 
 @pytest.mark.parametrize("language", SAMPLES)

@@ -1,0 +1,113 @@
+#include "index/outline.h"
+#include "text/diff.h"
+#include "text/redefine.h"
+#include "tools/revision.h"
+
+enum { LISTED_DEFINITIONS = 20, OUTLINE_BYTES = 2000 };
+
+typedef struct {
+    Revising revising;
+    Source source; /* It has a path once the parser has been asked. */
+} Replace;
+
+static void list_candidates(Buf *out, const Source *source, const Definitions *candidates) {
+    for (size_t i = 0; i < MIN(candidates->len, LISTED_DEFINITIONS); i++) {
+        const Definition *definition = candidates->items[i];
+        buf_addf(out, "%zu-%zu ", definition->lines.start + 1, definition->lines.end);
+        symbols_add_name(out, &source->symbols, definition);
+        buf_add_text(out, ": ");
+        outline_add_signature(out, source, definition);
+        buf_add_char(out, '\n');
+    }
+}
+
+/* Of those that hold the line, the innermost. */
+static const Definition *at_line(const Definitions *named, size_t line) {
+    const Definition *found = NULL;
+    EACH (each, named)
+        if ((*each)->lines.start < line && line <= (*each)->lines.end) found = *each;
+    return found;
+}
+
+static const Definition *choose(ToolUse *use, const Source *source) {
+    Str name = json_get_str(use->arguments, "name");
+    size_t line = json_get_size(use->arguments, "line");
+    Definitions named = symbols_named(&source->symbols, name);
+    const Definition *chosen = line             ? at_line(&named, line)
+                               : named.len == 1 ? named.items[0]
+                                                : NULL;
+    if (named.len == 0) {
+        outline_add(&use->text, source, OUTLINE_BYTES);
+        error_set(&use->err, ERR_FAILED, "%s does not define `%.*s`", use->path, STR_ARG(name));
+    } else if (!chosen) {
+        list_candidates(&use->text, source, &named);
+        error_set(&use->err, ERR_FAILED,
+                  line ? "no `%.*s` holds that line"
+                       : "`%.*s` is ambiguous; give its full name, or a line of it",
+                  STR_ARG(name));
+    }
+    array_clear(&named);
+    return chosen;
+}
+
+static void report(ToolUse *use, const Source *source, const Definition *old,
+                   const Redefined *new) {
+    buf_addf(&use->text, "%s %s ", span_len(new->lines) ? "Replaced" : "Removed", old->kind);
+    symbols_add_name(&use->text, &source->symbols, old);
+    buf_addf(&use->text, " in %s", use->path);
+    if (span_len(new->lines))
+        buf_addf(&use->text, ", now lines %zu-%zu", new->lines.start + 1, new->lines.end);
+    buf_add_text(&use->text, ".\n");
+    if (new->dropped.len) buf_addf(&use->text, "It no longer has %s.\n", new->dropped.ptr);
+    use->warned = new->dropped.len > 0;
+}
+
+static bool make_replacement(Revising *revising) {
+    ToolUse *use = revising->tool.use;
+    Revision *revision = &revising->revision;
+    const Source *source = &((Replace *)revising)->source;
+    Str before = buf_str(&revision->before);
+    if (!revision_check_seen(revision, use) || !source_check(source, &use->err)) return false;
+    if (!str_eq(before, buf_str(&source->text)))
+        return fail(&use->err, ERR_FAILED, "%s changed meanwhile; read it again", use->path);
+    const Definition *definition = choose(use, source);
+    if (!definition) return false;
+    Redefined redefined = redefine(before, definition, json_get_str(use->arguments, "content"));
+    revision->after = diff_keep_endings(before, buf_str(&redefined.text));
+    bool changed = !str_eq(before, buf_str(&revision->after));
+    if (changed) report(use, source, definition, &redefined);
+    redefined_clear(&redefined);
+    return changed || fail(&use->err, ERR_FAILED, "that edit changes nothing");
+}
+
+static Step replace_step(Op *op) {
+    Replace *replace = (Replace *)op;
+    ToolUse *use = replace->revising.tool.use;
+    if (replace->source.path) return revising_step(&replace->revising, make_replacement);
+    Revision present = {0};
+    if (op_check(op, &use->err) && revision_load(&present, use->draft, use->path, &use->err) &&
+        (present.file.mode || fail(&use->err, ERR_FAILED, "%s does not exist", use->path)))
+        source_parse(op, use->path, buf_str(&present.before), &replace->source);
+    revision_clear(&present);
+    return use->err.code ? OP_DONE : OP_WAIT;
+}
+
+static void replace_clear(Op *op) {
+    source_clear(&((Replace *)op)->source);
+    revising_clear(op);
+}
+
+const Tool tool_replace = {
+    .name = "replace",
+    .effect = EFFECT_WRITE,
+    .params =
+        (const Param[]){
+            {"name", PARAM_STRING, .required = true},
+            {"path", PARAM_STRING, .required = true},
+            {"content", PARAM_STRING, .required = true},
+            {"line", .type = PARAM_INTEGER},
+            {0},
+        },
+    .type = {"replace", replace_step, .clear = replace_clear},
+    .size = sizeof(Replace),
+};

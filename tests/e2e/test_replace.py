@@ -1,0 +1,128 @@
+"""Replacing a definition by its name: `coppice replace` and the tool behind it."""
+
+import pytest
+
+from harness import call
+
+CART = """class Cart:
+    @cached
+    def total(self):
+        return 0
+
+    def size(self):
+        return 0
+
+
+class Line:
+    def total(self):
+        return 0
+"""
+
+# The file, the name, the content, and the text before and after.
+CASES = {
+    "indented to fit": (
+        "a.py", "A.f", "def f(self):\n    if a:\n\n        b()\n",
+        "class A:\n    def f(self):\n        pass\n\nx = 1\n",
+        "class A:\n    def f(self):\n        if a:\n\n            b()\n\nx = 1\n",
+    ),
+    "already indented": (
+        "a.py", "f", "\n    def f(self):\n        b()\n\n",
+        "class A:\n    def f(self):\n        pass\n",
+        "class A:\n    def f(self):\n        b()\n",
+    ),
+    "tabs, and a receiver": (
+        "a.go", "S.Run", "func (s *S) Run() {\n    b()\n}",
+        "package a\nfunc (t T) Run() {}\n// Doc.\nfunc (s *S) Run() {\n\ta()\n}\n",
+        "package a\nfunc (t T) Run() {}\n// Doc.\nfunc (s *S) Run() {\n\tb()\n}\n",
+    ),
+    "a new doc comment": (
+        "a.rs", "A::f", "/// New.\n#[inline]\nfn f() {}",
+        "impl A {\n    /// Old.\n    #[inline]\n    fn f() { a() }\n}\n",
+        "impl A {\n    /// New.\n    #[inline]\n    fn f() {}\n}\n",
+    ),
+    "export": ("a.js", "f", "export function f(b) {}", "export function f(a) {} // why\n", "export function f(b) {} // why\n"),
+    "a semicolon given": ("a.c", "A", "struct A { long n; };", "struct A { int n; };\n", "struct A { long n; };\n"),
+    "a semicolon left out": ("a.c", "A", "struct A { long n; }", "struct A { int n; };\n", "struct A { long n; };\n"),
+    "a shared line": ("a.js", "g", "function g(b){}", "function f(){};function g(){};h()", "function f(){};function g(b){};h()"),
+    "a template": ("a.cpp", "A::f", "template <class T>\nvoid A<T>::f() {}", "template <class T>\nvoid A<T>::f() { g(); }\n", "template <class T>\nvoid A<T>::f() {}\n"),
+    "the full name wins": ("a.py", "f", "def f(): b", "class A:\n    def f(): a\ndef f(): a\n", "class A:\n    def f(): a\ndef f(): b\n"),
+    "removed, with its doc": ("a.c", "g", "", "int f() {}\n\n/* Doc. */\nint g() {}\n\nint h() {}\n", "int f() {}\n\nint h() {}\n"),
+    "removed, the first": ("a.py", "f", "", "class A:\n    def f(): a\n\n    def g(): a\n", "class A:\n    def g(): a\n"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("ending", ["\n", "\r\n"], ids=["LF", "CRLF"])
+def test_replacements(project, case, ending):
+    path, name, content, before, after = CASES[case]
+    project.write(path, before.replace("\n", ending))
+
+    shown = project.cli("replace", "--apply", name, path, input=content).stdout
+
+    assert project.text(path) == after.replace("\n", ending)
+    assert "no longer" not in shown and "syntax" not in shown
+
+
+def test_the_change_is_pending_and_a_dropped_decorator_is_named(project):
+    project.write("a.py", CART)
+
+    shown = project.cli("replace", "Cart.total", "a.py", input="def total(self):\n    return 1\n")
+
+    assert shown.stdout == (
+        "Replaced function Cart.total in a.py, now lines 2-3.\nIt no longer has `@cached`.\n"
+    )
+    assert project.text("a.py") == CART
+    assert "-    @cached\n" in project.cli("diff").stdout
+
+
+def test_a_line_picks_one_of_several(project):
+    project.write("a.py", CART)
+
+    ambiguous = project.cli("replace", "total", "a.py", input="total = 1", exit_code=1)
+    project.cli("replace", "--apply", "--line", "12", "total", "a.py", input="total = 1")
+
+    assert (
+        ambiguous.stdout == "2-4 Cart.total: def total(self)\n11-12 Line.total: def total(self)\n"
+    )
+    assert "ambiguous" in ambiguous.stderr
+    assert project.text("a.py").endswith("class Line:\n    total = 1\n")
+
+
+@pytest.mark.parametrize(
+    "arguments, reason",
+    [
+        (["Line.size", "a.py"], "6-7 def size(self)"),
+        (["otal", "a.py"], "a.py does not define `otal`"),
+        (["total", "a.py", "--line", "6"], "no `total` holds that line"),
+        (["total", "b.py"], "b.py does not exist"),
+        (["total", "a.txt"], "no grammar for a.txt"),
+        (["size", "a.py"], "changes nothing"),
+    ],
+)
+def test_what_cannot_be_replaced_says_why(project, arguments, reason):
+    project.write("a.py", CART)
+    project.write("a.txt", CART)
+
+    ran = project.cli("replace", *arguments, input="def size(self):\n    return 0", exit_code=1)
+
+    assert reason in ran.stdout + ran.stderr
+
+
+def test_the_model_hears_of_errors_and_cannot_overwrite_what_it_has_not_seen(project, model):
+    project.write("a.py", CART)
+    replace = call(
+        "call", name="replace", arguments={"path": "a.py", "name": "size", "content": "def size(:"}
+    )
+
+    def after_the_user_edits(_):
+        project.write("a.py", CART.replace("size(self)", "size(self, mine)"))
+        return replace
+
+    model.script(
+        call("read", path="a.py"), after_the_user_edits, call("read", path="a.py"), replace, "Done."
+    )
+
+    _, stale, _, fresh = project.run("Change it").results
+
+    assert not stale["ok"] and "has changed since you last read it" in stale["text"]
+    assert fresh["ok"] and "syntax error" in fresh["text"]

@@ -36,7 +36,7 @@ void links_register(Client *client) {
     }
 }
 
-/* Zeroed for a document that is no chat. */
+/* Without a folder for a document that is no chat. */
 typedef struct {
     const Folder *folder;
     Str text;
@@ -47,7 +47,7 @@ static Page page_of(const Server *server, const Json *params) {
     const Document *document =
         documents_by_uri(&server->client.documents, json_get_text(params, "textDocument.uri"));
     const Folder *folder = document ? workspace_find(server, document->path) : NULL;
-    if (!folder || !pane_is(&folder->chat, document->path)) return (Page){0};
+    if (!folder || !pane_is(&folder->chat, document->path)) return (Page){.text = STR("")};
     Str text = buf_str(&document->text);
     return (Page){folder, text, places_find(&folder->project, text, NULL)};
 }

@@ -4,12 +4,13 @@
 
 #include "io/path.h"
 
-enum { PATH_BYTES = 1024, PATH_WORDS = 12 };
+enum { PATH_BYTES = 1024, PATH_WORDS = 12, MAX_MISSES = 20000 };
 
 typedef struct {
     const Project *project;
     Str text;
     const char *file; /* That bare line numbers are in. */
+    size_t misses;    /* Each costs a system call, and the text may be a pasted megabyte. */
     Places places;
 } Finder;
 
@@ -17,12 +18,14 @@ static size_t offset_of(const Finder *finder, Str part) {
     return (size_t)(part.ptr - finder->text.ptr);
 }
 
-static bool is_file(const Project *project, Str name) {
+static bool is_file(Finder *finder, Str name) {
+    const Project *project = finder->project;
     if (name.len == 0 || name.len > PATH_BYTES) return false;
     char *written = str_dup(name), *path = path_join(project->root, written);
     struct stat status;
     bool found =
         project_document(project, written) || (stat(path, &status) == 0 && S_ISREG(status.st_mode));
+    finder->misses += !found;
     free(written);
     free(path);
     return found;
@@ -60,12 +63,12 @@ static bool find_numbered(Finder *finder, Str line) {
 }
 
 /* The longest end of `words` that names a file, or nothing. */
-static Str path_ending(const Project *project, Str words) {
+static Str path_ending(Finder *finder, Str words) {
     Str found = {0};
     words = str_from(words, words.len - MIN(words.len, PATH_BYTES));
     for (size_t start = words.len, tried = 0; start-- > 0 && tried < PATH_WORDS;) {
         if (start > 0 && !strchr(" \t`'\"([<*@", words.ptr[start - 1])) continue;
-        if (is_file(project, str_from(words, start))) found = str_from(words, start);
+        if (is_file(finder, str_from(words, start))) found = str_from(words, start);
         tried++;
     }
     return found;
@@ -83,11 +86,11 @@ static bool take_suffix(Str *text, Span *lines) {
 
 static void find_named(Finder *finder, Str line) {
     const char *indent_end = str_trim_start(line).ptr;
-    for (size_t from = 0, at = 1; at < line.len; at++) {
+    for (size_t from = 0, at = 1; at < line.len && finder->misses < MAX_MISSES; at++) {
         Str rest = str_from(line, at);
         Span lines;
         if (char_is_space(line.ptr[at - 1]) || !take_suffix(&rest, &lines)) continue;
-        Str name = path_ending(finder->project, str_slice(line, from, at));
+        Str name = path_ending(finder, str_slice(line, from, at));
         if (name.len == 0 || (!lines.end && (name.ptr == line.ptr || name.ptr[-1] != '`')))
             continue;
         size_t start = offset_of(finder, name);
@@ -102,16 +105,16 @@ static void find_in_line(Finder *finder, Str line) {
     if (str_starts(line, "## ")) finder->file = NULL;
     if (find_numbered(finder, line)) return;
     size_t count = finder->places.len, start = offset_of(finder, line);
-    if (is_file(finder->project, line))
+    find_named(finder, line);
+    if (finder->places.len == count && is_file(finder, line))
         add_place(finder, PLACE_ENTRY, (Span){start, start + line.len}, line, (Span){0});
-    else
-        find_named(finder, line);
     if (finder->places.len > count) finder->file = finder->places.items[count].path;
 }
 
 Places places_find(const Project *project, Str text, const char *file) {
     Finder finder = {project, text, .file = file};
-    for (Str line; str_take_line(&text, &line);) find_in_line(&finder, str_chomp(line));
+    for (Str line; finder.misses < MAX_MISSES && str_take_line(&text, &line);)
+        find_in_line(&finder, str_chomp(line));
     return finder.places;
 }
 

@@ -22,6 +22,7 @@ typedef struct {
 
 typedef Array(Place) Places;
 
-/* In the order of the text. `file`, unless NULL, counts as named before it. */
+/* In the order of the text. `file`, unless NULL, counts as named before it. It gives
+ * up after some thousands of names that are no files. */
 Places places_find(const Project *project, Str text, const char *file);
 void places_clear(Places *places);

@@ -219,3 +219,9 @@ def test_the_citations_in_an_answer_are_links(project, model, editor):
     ]
     assert follow(editor, chat, ":7-8") == [(cart, 7)]
     assert len(follow(editor, chat, "12:30")) == 4
+
+
+def test_the_search_for_links_gives_up_in_a_pasted_bundle(editor):
+    chat = editor.chat()
+    chat.prepend(f"{CART}:2\n" + '{"a b c d e f g h i j k l":1,`x`' * 10_000 + f" {CART}:3")
+    assert [text for text, _ in links(editor, chat)] == [f"{CART}:2"]

@@ -34,7 +34,10 @@ Json *options_parse(const Tool *tool, Str typed) {
         json_set(arguments, param->name,
                  param->type == PARAM_BOOL ? json_bool(true) : json_bytes(take_value(&typed)));
     str_skip(&typed, "-- ");
-    if (typed.len && tool->params[0].name)
-        json_set(arguments, tool->params[0].name, json_bytes(typed));
+    const char *first = tool->params[0].name;
+    bool is_marked_path =
+        text_eq(first, "path") && (str_starts(typed, "@") || str_starts(typed, "\""));
+    if (typed.len && first)
+        json_set(arguments, first, json_bytes(is_marked_path ? take_value(&typed) : typed));
     return arguments;
 }

@@ -17,14 +17,16 @@ typedef struct {
     /* The subject for a target. Without this it is the target's path. */
     bool (*from_here)(const Here *here, Subject *subject, Error *err);
     const char *tool, *show; /* If it is a view of a tool of another name. */
+    const char *uncut; /* The flag that lifts the tool's limit, which one file can do without. */
 } Lookup;
 
 static const Lookup lookups[] = {
     {"explore", "Code", "related to", .from_here = here_question},
     {"search", "Search", .joint = "for"},
+    {"match", "Matches", .joint = "of"},
     {"symbol", "Lookup", "of", .from_here = here_name},
-    {"callers", "Callers", "of", here_callee, "symbol", "callers"},
-    {"outline", "Outline", .joint = "of"},
+    {"callers", "Callers", "of", here_callee, .tool = "symbol", .show = "callers"},
+    {"outline", "Outline", "of", .uncut = "full"},
     {"files", "Files", .joint = "like"},
     {"map", "Map", .joint = "for"},
     {"diagnostics", "Diagnostics", .joint = "of"},
@@ -166,6 +168,7 @@ bool run_lookup(Invocation *call) {
         source_parse(&finding->op, target->path, text, &finding->source);
     } else {
         if (points) json_set(arguments, "path", json_str(target->path));
+        if (points && lookup->uncut) json_set(arguments, lookup->uncut, json_bool(true));
         buf_add(&finding->subject.label, tool_subject(tool->name, arguments));
     }
     /* Even if it is open: a jump from the chat usually takes its window. */

@@ -113,6 +113,12 @@ def test_locations_are_in_the_unsaved_text(project, editor):
     assert places(result(editor)[1]) == [(TILL, 2), (CART, 2), (CART, 5)]
 
 
+def test_the_outline_of_a_long_file_is_whole(editor):
+    buffer = editor.open("long.py", "".join(f"def step_{n}(): pass\n" for n in range(2000)))
+    editor.act("Outline", buffer, cursor(buffer, "def"))
+    assert places(result(editor)[1]) == [("long.py", n + 1) for n in range(2000)]
+
+
 def test_explore_asks_about_the_selection_the_diagnostic_or_the_line(editor):
     buffer = editor.open("new.py", "def ring_up():\n    zzz = 1\n# seedlings\n")
     line = cursor(buffer, "zzz")
@@ -148,6 +154,8 @@ def test_with_nothing_at_the_cursor_it_says_so(editor):
         ("/callers total", "Callers of `total`", f"{TILL}:2"),
         (f"/callers {CART}:4", "Callers of `total`", f"{TILL}:2"),
         (f'/outline @"{TILL}"', f"Outline of `{TILL}`", f"{TILL}:1"),
+        ("/outline --depth 1 my shop", "Outline of `my shop`", f"{TILL}:1"),
+        ("/match discount($X.sum)", "Matches of `discount($X.sum)`", f"{CART}:3"),
         ("/files cftill", "Files like `cftill`", f"{TILL}:1"),
         ("/map --path src", "Map for `src`", f"{CART}:1"),
         ("/diagnostics broken.py", "Diagnostics of `broken.py`", "broken.py:2"),

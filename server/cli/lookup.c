@@ -1,15 +1,20 @@
 /* The commands that answer from the code alone. Each runs the tool of its name. */
 #include "tools/lookup.h"
 #include "cli/cli.h"
+#include "index/index.h"
+#include "io/deadline.h"
+
+enum { CATCH_UP_MS = 1000 };
 
 typedef struct {
     Op op;
     Cli *cli;
     LookupResult result;
+    bool printed;
+    Deadline deadline;
 } Printing;
 
-static void print_result(Op *op) {
-    Printing *printing = (Printing *)op;
+static void print_result(Printing *printing) {
     LookupResult *result = &printing->result;
     printing->cli->err = result->err;
     if (!result->data)
@@ -22,11 +27,26 @@ static void print_result(Op *op) {
         free(line);
     }
     lookup_result_clear(result);
+}
+
+/* A command has no background, so once it has answered it gives the index a moment to grow. */
+static Step printing_step(Op *op) {
+    Printing *printing = (Printing *)op;
+    if (printing->printed) return OP_DONE;
+    print_result(printing);
+    printing->printed = true;
+    deadline_start(&printing->deadline, op, CATCH_UP_MS);
+    index_catch_up(op, &printing->cli->project);
+    return OP_WAIT;
+}
+
+static void printing_clear(Op *op) {
+    deadline_end(&((Printing *)op)->deadline);
     op_cancel_all(); /* Nothing need wait for more work. */
 }
 
 bool cli_look_up(Cli *cli, const char *tool, Json *arguments) {
-    static const OpType type = {"print result", .clear = print_result};
+    static const OpType type = {"print result", printing_step, .clear = printing_clear};
     const char *thread = cli->options[OPTION_THREAD];
     if (cli->err.code || (thread && !cli_open_thread(cli))) {
         json_free(arguments);
@@ -34,7 +54,6 @@ bool cli_look_up(Cli *cli, const char *tool, Json *arguments) {
     }
     Printing *printing = op_new(NULL, &type, sizeof *printing);
     printing->cli = cli;
-    cli->project.short_lived = true;
     if (cli->options[OPTION_JSON]) printing->result.data = json_object();
     lookup_run(&printing->op, (Draft){&cli->project, thread}, tool, arguments, &printing->result);
     return true;

@@ -15,9 +15,15 @@ typedef struct {
     uint32_t number; /* Among all definitions, in the order in which they were added. */
 } GraphDefinition;
 
+typedef struct {
+    double favour;
+    double voice; /* How much the mentions of it count. */
+    uint64_t folder;
+} GraphFile;
+
 /* Zeroed is empty. */
 typedef struct {
-    Array(double) favour; /* One for each file. */
+    Array(GraphFile) files;
     Array(GraphMention) mentions;
     Array(GraphDefinition) definitions;
 } Graph;

@@ -3,12 +3,14 @@
 #include <math.h>
 
 #include "explore/graph.h"
+#include "explore/paths.h"
 #include "index/outline.h"
 #include "io/job.h"
 #include "text/language.h"
 
 enum { READ_BYTES = 12 << 20, LARGEST_FILE = 400000, BATCH = 128, BYTES_PER_TOKEN = 4 };
 enum { NO_PARENT = -1 };
+static const double side_file = 0.1; /* The favour of tests, examples and others' code. */
 
 /* Of a definition, numbered as in the graph. */
 typedef struct {
@@ -48,7 +50,10 @@ static size_t shared_folders(const char *a, const char *b) {
 }
 
 static MapFile file_of_entry(const Entry *entry, const Citations *cited) {
-    MapFile file = {entry->path, entry->size, .favour = cited->len ? 0 : 1};
+    MapFile file = {entry->path, entry->size,
+                    .favour = cited->len                ? 0
+                              : path_roles(entry->path) ? side_file
+                                                        : 1};
     for (size_t rank = 0; rank < cited->len; rank++) {
         const char *path = cited->items[rank].path;
         if (text_eq(path, file.path)) file.favour += 1 / (double)(rank + 1);

@@ -94,13 +94,21 @@ static Step question_step(Op *op) {
     return OP_DONE;
 }
 
-void index_catalog(Op *parent, Project *project, IndexNeed need, Catalog **catalog) {
+static Question *question_new(Op *parent, Project *project, IndexNeed need) {
     static const OpType type = {"index question", .step = question_step};
-    if (!index_accepts(project, &(Error){0})) return;
     Question *question = op_new(parent, &type, sizeof *question);
     question->project = project;
     question->need = need;
-    question->catalog = catalog;
+    return question;
+}
+
+void index_catalog(Op *parent, Project *project, IndexNeed need, Catalog **catalog) {
+    if (index_accepts(project, &(Error){0})) question_new(parent, project, need)->catalog = catalog;
+}
+
+void index_catch_up(Op *parent, Project *project) {
+    if (project->index && project->index->catalog)
+        question_new(parent, project, INDEX_READY)->state = QUESTION_LISTED;
 }
 
 void index_start(Project *project) {

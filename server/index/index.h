@@ -24,6 +24,9 @@ void index_start(Project *project);
  * NULL if the wait is cancelled or the project is not accepted. */
 void index_catalog(Op *parent, Project *project, IndexNeed need, Catalog **catalog);
 
+/* Keeps `parent` waiting for the shards that the latest catalog lacks, if it lacks many. */
+void index_catch_up(Op *parent, Project *project);
+
 /* Sets the paths that git calls changed, as of the latest catalog. */
 void index_changes(Op *parent, Project *project, Texts *paths);
 

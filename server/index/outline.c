@@ -8,6 +8,11 @@ enum { SIGNATURE_BYTES = 110, DEEPEST = 3, MAX_INDENT = 32, IMPORTS_BYTES = 1000
 void outline_add_signature(Buf *out, const Source *source, const Definition *definition) {
     size_t line = definition->line, end = definition->lines.end;
     Buf text = {0};
+    /* C names a type after its body. */
+    if (line > definition->lines.start && str_starts(str_trim(lines_at(&source->lines, line)), "}"))
+        buf_addf(&text, "%.*s …",
+                 STR_ARG(utf8_prefix(str_trim(lines_at(&source->lines, definition->lines.start)),
+                                     SIGNATURE_BYTES / 2)));
     do {
         Str part = str_trim(lines_at(&source->lines, line++));
         bool tight = !text.len || str_ends(buf_str(&text), "(") || str_starts(part, ")");
@@ -16,7 +21,8 @@ void outline_add_signature(Buf *out, const Source *source, const Definition *def
     } while (line < end && text.len <= SIGNATURE_BYTES && !str_ends(buf_str(&text), "{") &&
              str_count(buf_str(&text), '(') > str_count(buf_str(&text), ')'));
     Str signature = buf_str(&text);
-    signature.len -= str_ends(signature, "{") || str_ends(signature, ":");
+    signature.len -=
+        str_ends(signature, "{") || str_ends(signature, ":") || str_ends(signature, "\\");
     utf8_add_clipped(out, str_trim(signature), SIGNATURE_BYTES);
     buf_clear(&text);
 }

@@ -49,7 +49,7 @@ void *lsp_visit_new(Op *parent, const OpType *type, size_t size, LspQuery *query
     if (!choice) return NULL;
     if (!query->deadline) {
         double seconds = json_get_real(
-            choice, "timeout", query->project->short_lived ? SHORT_LIVED_SECONDS : DEFAULT_SECONDS);
+            choice, "timeout", query->project->resident ? DEFAULT_SECONDS : SHORT_LIVED_SECONDS);
         query->timeout_ms = (uint64_t)(MIN(seconds, INT32_MAX) * 1000);
         query->deadline = now_ms() + query->timeout_ms;
     }

@@ -12,7 +12,6 @@ typedef struct {
     Documents *documents;
     Json *overrides; /* Owned: settings from the editor or from flags. */
     bool trusted_once;
-    bool short_lived;      /* The program ends with its first answer. */
     bool edited_elsewhere; /* An editor has the thread, and we cannot see its buffers. */
     bool resident; /* More questions are likely, so it pays to watch and index in the background. */
     Op *op;        /* The parent of that work, or NULL. */

@@ -136,7 +136,9 @@ def measure_linux() -> list[Figure]:
         return [
             *figures,
             *spread("explore", times, 500),
-            Figure("server and workers, RSS summed: most between questions", max(memory), "MB", 200),
+            Figure(
+                "server and workers, RSS summed: most between questions", max(memory), "MB", 200
+            ),
             *spread("coppice search", [command_ms(project, tree, "search", n) for n in names[:11]]),
         ]
 

@@ -18,7 +18,9 @@ TREE = [
 
 
 def find(project, *words):
-    return [file["path"] for file in json.loads(project.cli("files", "--json", *words).stdout)["files"]]
+    return [
+        file["path"] for file in json.loads(project.cli("files", "--json", *words).stdout)["files"]
+    ]
 
 
 @pytest.mark.parametrize(

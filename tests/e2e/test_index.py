@@ -230,6 +230,12 @@ def test_a_cache_that_goes_away_or_cannot_be_written_changes_no_answer(project, 
     assert hits(editor) == ["a.txt"]
 
 
+def test_searching_from_the_command_line_builds_the_index_too(project):
+    fill(project)
+
+    wait_for(lambda: cli_hits(project, pattern="straw_99") and shards(project), "a shard")
+
+
 def test_outdated_shards_do_not_pile_up(project):
     for _ in range(4):
         fill(project)
@@ -295,7 +301,9 @@ def test_a_huge_repository_is_scanned_once_and_holds_up_no_request(project, mode
     gate = project.scratch / "gate"
     os.mkfifo(gate)
     held = f'case "$*" in *ls-files*) [ ! -p {gate} ] || cat {gate};; esac'
-    project.write(project.scratch / "bin/git", f'#!/bin/sh\n{held}\nexec {require("git")} "$@"\n', 0o755)
+    project.write(
+        project.scratch / "bin/git", f'#!/bin/sh\n{held}\nexec {require("git")} "$@"\n', 0o755
+    )
     editor = start_editor()
 
     def let_the_scan_go_on(_):

@@ -10,7 +10,9 @@ from harness import call, django_source
 
 @pytest.fixture
 def shop(project):
-    project.write("money.py", "def round_price(x):\n    return x\n\n\ndef unused_one():\n    pass\n")
+    project.write(
+        "money.py", "def round_price(x):\n    return x\n\n\ndef unused_one():\n    pass\n"
+    )
     project.write("mail/smtp.py", "class Relay:\n    def send_letter(self, to):\n        pass\n")
     project.write("mail/notify.py", "def notify_buyer(relay):\n    relay.send_letter('buyer')\n")
     for name in ("cart", "invoice", "refund", "tax"):
@@ -32,7 +34,9 @@ def test_a_question_brings_its_code_and_what_that_calls(project, shop):
 def test_it_says_when_it_has_little_to_say(project, shop):
     assert "this is the whole map" in project.cli("map", "zzzz").stdout
     assert "not one definition fits" in project.cli("map", "--tokens", "1").stdout
-    assert "--tokens needs a whole number" in project.cli("map", "--tokens", "x", exit_code=2).stderr
+    assert (
+        "--tokens needs a whole number" in project.cli("map", "--tokens", "x", exit_code=2).stderr
+    )
 
 
 def test_the_model_reaches_it_through_call_and_sees_only_what_it_may(project, model, shop):
@@ -43,7 +47,9 @@ def test_the_model_reaches_it_through_call_and_sees_only_what_it_may(project, mo
 
     assert json.loads(schema["text"])["name"] == "map"
     assert "cart_sum" in drawn["text"] and "money.py" not in drawn["text"]
-    assert "map" not in model.requests[0].tools and model.requests[0].tools == model.requests[2].tools
+    assert (
+        "map" not in model.requests[0].tools and model.requests[0].tools == model.requests[2].tools
+    )
 
 
 def test_a_real_project_fills_the_budget_and_no_more(project):

@@ -41,7 +41,11 @@ def some_regex(rng, depth=0):
         if depth < 2 and rng.random() < 0.25:
             group = "|".join(some_regex(rng, depth + 1) for _ in range(rng.randint(1, 3)))
             return rng.choice(["(", "(?:", "(?i:"]) + group + ")" + rng.choice(["", "", "?", "+"])
-        return rng.choice(ITEMS) if rng.random() < 0.3 else word + rng.choice([*"   ?*+", "{0,2}"]).strip()
+        return (
+            rng.choice(ITEMS)
+            if rng.random() < 0.3
+            else word + rng.choice([*"   ?*+", "{0,2}"]).strip()
+        )
 
     body = "".join(item() for _ in range(rng.choice([1, 1, 2, 3])))
     return body if depth else rng.choice(["", "", "", "^", "(?i)"]) + body

@@ -21,7 +21,9 @@ def test_tools_answers_by_name_by_purpose_or_with_all(project, model):
     named, described, every = results(project, model, *(call("tools", query=q) for q in queries))
 
     assert names(named) == ["map", "outline"] and names(described) == ["files"]
-    offered = {tool["function"]["name"]: tool["function"] for tool in model.requests[0].body["tools"]}
+    offered = {
+        tool["function"]["name"]: tool["function"] for tool in model.requests[0].body["tools"]
+    }
     assert not offered.keys() & set(names(every))
     assert ", ".join(names(every)) in offered["tools"]["description"]
 

@@ -27,9 +27,14 @@ def terminal(project):
     def screen():
         return project.execute([*tmux, "capture-pane", "-p", "-J"]).stdout
 
-    def see(words, after_keys=()):
+    def see(words, after_keys=(), retyping=()):
+        def shown():
+            if words in screen():
+                return True
+            project.execute([*tmux, "send-keys", *retyping])
+
         project.execute([*tmux, "send-keys", *after_keys])
-        wait_for(lambda: words in screen(), lambda: f"{words!r} in:\n{screen()}")
+        wait_for(shown, lambda: f"{words!r} in:\n{screen()}")
 
     def start(*editors):
         tools = project.scratch / "tools"
@@ -100,7 +105,8 @@ def test_it_opens_helix(project, model, terminal):
     see = terminal("hx")
     see("class Line:")
     see("space i c")
-    see("coppice.explain", [":lsp-workspace-command coppice.expla"])
+    # Helix completes only on a key, and the server may not have started by the last one.
+    see("coppice.explain", [":lsp-workspace-command coppice.expla"], retyping=["BSpace", "a"])
     see("It adds up.", ['in "cart.py"', "Enter"])
     see("exit status 0", [":qa!", "Enter"])
     assert [file.name for file in (project.home / ".config/helix").iterdir()] == ["config.toml"]

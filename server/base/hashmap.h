@@ -12,7 +12,7 @@ typedef struct {
     size_t len, cap;
 } HashMap;
 
-void hashmap_grow(HashMap *map);
+void hashmap_reserve(HashMap *map, size_t more);
 void hashmap_clear(HashMap *map);
 
 /* The rest is inline, since indexing comes here once for each word of a project. A key is well
@@ -32,7 +32,7 @@ static inline uint32_t hashmap_get(const HashMap *map, uint32_t key) {
 
 /* Adds the key, with 0, if need be. The pointer is good until the next call. */
 static inline uint32_t *hashmap_at(HashMap *map, uint32_t key) {
-    if (map->len * 2 >= map->cap) hashmap_grow(map);
+    if (map->len * 2 >= map->cap) hashmap_reserve(map, map->len + 1);
     HashSlot *slot = hashmap_slot(map, key);
     map->len += !slot->key;
     slot->key = key;

@@ -5,7 +5,7 @@
 #include "text/words.h"
 
 /* Raise the version whenever the same file gives other terms, so that stored ones are dropped. */
-enum { TERMS_VERSION = 2, TERM_BITS = 28, TERM_MAX_COUNT = 63 };
+enum { TERMS_VERSION = 3, TERM_BITS = 28, TERM_MAX_COUNT = 63 };
 
 enum { TERMS_MAX_BYTES = 4 << 20 }; /* A larger file is data, and has no terms. */
 

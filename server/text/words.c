@@ -26,23 +26,32 @@ static bool is_lower(char c) {
     return c >= 'a' && c <= 'z';
 }
 
-static size_t skip(Str text, size_t at, bool (*test)(char)) {
-    while (at < text.len && test(text.ptr[at])) at++;
-    return at;
+static size_t part_end(Str word, size_t start) {
+    const char *bytes = word.ptr;
+    size_t end = start + 1;
+    if (is_digit(bytes[start])) {
+        while (end < word.len && is_digit(bytes[end])) end++;
+    } else if (end < word.len && is_upper(bytes[start]) && is_upper(bytes[end])) {
+        while (end < word.len && is_upper(bytes[end])) end++;
+        end -= end < word.len && is_lower(bytes[end]); /* The last capital opens the next part. */
+    } else {
+        while (end < word.len && is_lower(bytes[end])) end++;
+    }
+    return end;
+}
+
+static inline bool take_part(Str *word, Str *part) {
+    size_t start = 0;
+    while (start < word->len && word->ptr[start] == '_') start++;
+    if (start == word->len) return false;
+    size_t end = part_end(*word, start);
+    *part = (Str){word->ptr + start, end - start};
+    *word = (Str){word->ptr + end, word->len - end};
+    return true;
 }
 
 bool word_take_part(Str *word, Str *part) {
-    size_t start = 0;
-    while (start < word->len && word->ptr[start] == '_') start++;
-    size_t end = skip(*word, start, is_upper);
-    if (end - start <= 1)
-        end = skip(*word, end, is_lower);
-    else if (end < word->len && is_lower(word->ptr[end]))
-        end--; /* The last capital opens the next part. */
-    if (end == start) end = skip(*word, start, is_digit);
-    *part = (Str){word->ptr + start, end - start};
-    *word = (Str){word->ptr + end, word->len - end};
-    return part->len;
+    return take_part(word, part);
 }
 
 bool word_is_listed(Str word, const char *list) {
@@ -53,38 +62,54 @@ bool word_is_listed(Str word, const char *list) {
     return false;
 }
 
-static bool drop(const char *word, size_t *len, Str ending) {
-    if (*len < ending.len + MIN_STEM) return false;
-    if (memcmp(word + *len - ending.len, ending.ptr, ending.len) != 0) return false;
-    *len -= ending.len;
-    return true;
+/* The letters of a word in lower case, with a hash of each start of it, so that dropping an ending
+ * costs no second pass. */
+typedef struct {
+    char letters[MAX_WORD];
+    uint64_t states[MAX_WORD + 1];
+    size_t len;
+} Spelling;
+
+static inline void spell(Spelling *spelling, size_t at, uint64_t *state, char letter) {
+    spelling->letters[at] = (char)(letter | ' ');
+    spelling->states[at + 1] = *state = hash_add(*state, (uint8_t)(letter | ' '));
 }
 
 /* Crude beside a dictionary, but both sides of a match lose the same letters: "retries", "retried"
- * and "retry" are all "retr". `word` is in lower case. */
-static Hash stem(const char *word, size_t len) {
-#define DROP(ending) drop(word, &len, STR(ending))
-    if (len > 1 && word[len - 2] != 's') DROP("s");
-    (void)(DROP("ing") || DROP("ed") || DROP("ly") || DROP("e"));
-    (void)(DROP("i") || DROP("y"));
-#undef DROP
-    if (len > MIN_STEM && word[len - 1] == word[len - 2]) len--;
-    return word_hash((Str){word, len});
+ * and "retry" are all "retr". It takes off only inflections, since a `printer` is not a `print`. */
+static size_t stem_length(const char *word, size_t len) {
+    if (len <= MIN_STEM) return len;
+    len -= word[len - 1] == 's' && word[len - 2] != 's';
+    const char *end = word + len;
+    size_t ending = end[-1] == 'e';
+    if ((end[-2] == 'e' && end[-1] == 'd') || (end[-2] == 'l' && end[-1] == 'y')) ending = 2;
+    if (end[-3] == 'i' && end[-2] == 'n' && end[-1] == 'g') ending = 3;
+    if (len >= MIN_STEM + ending) len -= ending;
+    len -= len > MIN_STEM && (word[len - 1] == 'i' || word[len - 1] == 'y');
+    return len - (len > MIN_STEM && word[len - 1] == word[len - 2]);
+}
+
+static Hash stem(const Spelling *spelling) {
+    return hash_finish(spelling->states[stem_length(spelling->letters, spelling->len)]);
 }
 
 Stems word_stems(Str word) {
     Stems stems = {0};
-    if (word.len < 2 || word.len > MAX_WORD || (is_digit(word.ptr[0]) && word.len > 2))
-        return stems;
-    char joined[MAX_WORD];
-    size_t len = 0, parts = 0;
-    for (Str part; word_take_part(&word, &part); parts++) {
-        for (size_t i = 0; i < part.len; i++) joined[len + i] = (char)(part.ptr[i] | ' ');
+    if (word.len < 2 || word.len > MAX_WORD || (is_digit(word.ptr[0]) && word.len > 2)) return stems;
+    Spelling whole, own;
+    uint64_t whole_state = whole.len = 0;
+    size_t parts = 0;
+    for (Str part; take_part(&word, &part); parts++) {
+        uint64_t own_state = 0;
+        for (size_t i = 0; i < part.len; i++) {
+            spell(&own, i, &own_state, part.ptr[i]);
+            spell(&whole, whole.len + i, &whole_state, part.ptr[i]);
+        }
+        whole.len += own.len = part.len;
         if (part.len > 1 && !is_digit(part.ptr[0]) && stems.len < WORD_MAX_STEMS - 1)
-            stems.items[stems.len++] = stem(joined + len, part.len);
-        len += part.len;
+            stems.items[stems.len++] = stem(&own);
     }
     stems.compound = parts > 1;
-    if (stems.compound) stems.items[stems.len++] = stem(joined, len);
+    if (stems.compound) stems.items[stems.len++] = stem(&whole);
     return stems;
 }

@@ -14,15 +14,17 @@ typedef struct {
 
 extern const bool word_bytes[256];
 
+#define HASH_MIXER 0x9E3779B97F4A7C15
+
 static inline Hash hash_finish(uint64_t state) {
-    return (Hash)(state * 0x9E3779B97F4A7C15 >> 32) | 1;
+    return (Hash)(state * HASH_MIXER >> 32) | 1;
 }
 
 static inline uint64_t hash_add(uint64_t state, uint32_t value) {
     return state * 257 + value;
 }
 
-/* Takes the next word, and moves `text` past it. Inline, as the inner loop of indexing. */
+/* Takes the next word, and moves `text` past it. Inline, as the ranker's inner loop. */
 static inline bool word_take(Str *text, Word *word) {
     const uint8_t *bytes = (const uint8_t *)text->ptr;
     size_t at = 0, len = text->len;

@@ -4,6 +4,8 @@
 #include <stdio.h>
 
 #include "base/utf8.h"
+#include "explore/paths.h"
+#include "explore/sketch.h"
 
 enum {
     BYTES_PER_TOKEN = 4,
@@ -51,13 +53,17 @@ static Picks score_passages(const Inquiry *question, const Reading *reading, con
     Picks picks = {0};
     EACH (passage, &passages) {
         Span lines = passage->lines;
+        bool named = named_line > lines.start && named_line <= lines.end;
+        if (!passage->has_clue && !named) continue;
         double score = LOG_LINES * log((double)span_len(lines));
         for (Fit fit = 0; fit < FIT_COUNT; fit++)
             if (best[fit] > 0) score += fit_weights[fit] * passage->fits[fit] / best[fit];
-        if (named_line > lines.start && named_line <= lines.end) score += HOLDS_NAMED_LINE;
+        if (named) score += HOLDS_NAMED_LINE;
         if (passage->definition) score += IS_DEFINITION;
         array_push(&picks, (Pick){source, passage->definition, lines, .score = score});
     }
+    if (!picks.len && passages.len) /* It matches by its path alone. */
+        array_push(&picks, (Pick){source, .lines = {0, source->lines.count}});
     array_clear(&passages);
     array_sort(&picks, by_score);
     return picks;
@@ -76,17 +82,19 @@ static double *weigh_lines(const Inquiry *question, const Reading *reading, size
     return weights;
 }
 
+/* Of the parts that weigh the same, the middle one, so that the clues are not at its edge. */
 static Span heaviest_part(Span lines, const double *weights) {
     if (span_len(lines) <= MAX_LINES) return lines;
-    size_t best = lines.start;
+    Span best = {lines.start, lines.start}; /* The first and the last start. */
     double gain = 0, best_gain = 0;
     for (size_t start = lines.start + 1; start + MAX_LINES <= lines.end; start++) {
         gain += weights[start + MAX_LINES - 1] - weights[start - 1];
-        if (gain <= best_gain) continue;
-        best = start;
-        best_gain = gain;
+        if (gain > best_gain) best = (Span){start, start};
+        if (gain == best_gain && best.end == start - 1) best.end = start;
+        best_gain = fmax(best_gain, gain);
     }
-    return (Span){best, best + MAX_LINES};
+    size_t start = best.start == lines.start ? best.start : (best.start + best.end) / 2;
+    return (Span){start, start + MAX_LINES};
 }
 
 static bool is_blank(const Lines *lines, size_t line) {
@@ -119,7 +127,9 @@ static void choose_key_lines(Pick *pick, double *weights) {
 }
 
 static void pick_from(Picks *picks, const Inquiry *question, const Candidate *candidate,
-                      const Source *source) {
+                      Source *source) {
+    if (!source->parsed && !(path_roles(source->path) & ROLE_PROSE))
+        source->symbols = sketch_of(&source->lines);
     Reading reading = reading_of(question, &source->lines);
     Picks own = score_passages(question, &reading, source, candidate->named_line);
     double *weights = weigh_lines(question, &reading, source->lines.count);
@@ -202,8 +212,8 @@ static Citations fit_to(Picks *picks, size_t room) {
     return citations;
 }
 
-Citations cite_sources(const Inquiry *question, const Candidates *candidates,
-                       const Sources *sources, size_t max_tokens) {
+Citations cite_sources(const Inquiry *question, const Candidates *candidates, Sources *sources,
+                       size_t max_tokens) {
     Picks picks = {0};
     for (size_t i = 0; i < sources->len; i++)
         pick_from(&picks, question, &candidates->items[i], &sources->items[i]);

@@ -5,7 +5,8 @@
 #include "explore/citations.h"
 #include "index/source.h"
 
-/* There is a source for each of the first candidates. `max_tokens` goes first to one citation a
- * file, then to further passages and key lines. The first citation is given whatever it costs. */
-Citations cite_sources(const Inquiry *question, const Candidates *candidates,
-                       const Sources *sources, size_t max_tokens);
+/* There is a source for each of the first candidates; one that has not been parsed gets a sketch
+ * for its symbols. `max_tokens` goes first to one citation a file, then to further passages and key
+ * lines. The first citation is given whatever it costs. */
+Citations cite_sources(const Inquiry *question, const Candidates *candidates, Sources *sources,
+                       size_t max_tokens);

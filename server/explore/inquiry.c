@@ -1,6 +1,8 @@
 #include "explore/inquiry.h"
 
-enum { MAX_BYTES = 64 << 10 };
+#include "base/buf.h"
+
+enum { MAX_BYTES = 64 << 10, PAIRS_UNTIL_STEMS = 200 };
 
 static const size_t most_clues[CLUE_KINDS] = {
     [CLUE_STEM] = 600, [CLUE_IDENTIFIER] = 400, [CLUE_PHRASE] = 4000};
@@ -15,6 +17,7 @@ static const double HALF_STRESS = 2; /* The mentions that give a clue half of it
 static const double QUOTED = 1.5;
 static const double COMPOUND = 0.6; /* Its parts count too. */
 
+/* These give no stems. */
 static const char grammar[] =
     "a about after all also am an and any are as at be because been but by can could did do does "
     "doesn don for from had has have he here how however i if in into is isn it its just like me "
@@ -65,29 +68,43 @@ static void add_clue(Inquiry *question, ClueKind kind, Hash hash, Clue use) {
     clue->in_title |= use.in_title;
     clue->quoted |= use.quoted;
     clue->compound |= use.compound;
-    clue->called |= use.called;
 }
 
-/* `before` and `after` are the rest of its line. */
-static void add_word(Inquiry *question, Word word, Str before, Str after, Clue use) {
-    Stems stems = word_stems(word.text);
-    bool member = str_ends(before, "::") || (before.len > 1 && str_ends(before, ".") &&
-                                             !char_is_space(before.ptr[before.len - 2]));
-    use.called = str_starts(after, "(");
-    bool code = stems.compound || str_has(word.text, "_") || use.quoted || use.called || member;
-    if (code && stems.len) add_clue(question, CLUE_IDENTIFIER, word.hash, use);
-
-    Str rest = word.text;
-    for (Str part; word_take_part(&rest, &part);) {
-        Stems own = word_stems(part);
-        if (!own.len || word_is_listed(part, grammar)) continue;
-        Clue part_use = use;
-        if (!code && word_is_listed(part, filler))
-            part_use = (Clue){.mentions = use.mentions * AS_FILLER};
-        add_clue(question, CLUE_STEM, own.items[0], part_use);
-    }
+static void add_whole_stem(Inquiry *question, Str word, Clue use) {
+    Stems stems = word_stems(word);
     use.compound = true;
     if (stems.compound) add_clue(question, CLUE_STEM, stems.items[stems.len - 1], use);
+}
+
+static void add_word(Inquiry *question, Word word, bool written_as_code, Clue use) {
+    Stems stems = word_stems(word.text);
+    bool code = written_as_code || use.quoted || stems.compound || str_has(word.text, "_");
+    if (code && stems.len) add_clue(question, CLUE_IDENTIFIER, word.hash, use);
+    Str rest = word.text;
+    for (Str part; word_take_part(&rest, &part);) {
+        stems = word_stems(part);
+        if (!stems.len || word_is_listed(part, grammar)) continue;
+        bool fills = !code && word_is_listed(part, filler);
+        add_clue(question, CLUE_STEM, stems.items[0],
+                 fills ? (Clue){.mentions = use.mentions * AS_FILLER} : use);
+    }
+    add_whole_stem(question, word.text, use);
+}
+
+/* "Line numbers" and `--line-number` may well be `lineNumber` in the code. */
+static void add_pairs(Inquiry *question, Str line, Clue use) {
+    Buf pair = {0};
+    Word first, second;
+    while (question->places[CLUE_STEM].len < PAIRS_UNTIL_STEMS && word_take(&line, &first)) {
+        Str rest = line;
+        if (!str_skip(&rest, " ") && !str_skip(&rest, "-")) continue;
+        if (!word_take(&rest, &second) || second.text.ptr != line.ptr + 1) continue;
+        if (word_is_listed(first.text, grammar) || word_is_listed(second.text, grammar)) continue;
+        buf_truncate(&pair, 0);
+        buf_addf(&pair, "%.*s_%.*s", STR_ARG(first.text), STR_ARG(second.text));
+        add_whole_stem(question, buf_str(&pair), use);
+    }
+    buf_clear(&pair);
 }
 
 static Str take_token(Str *text) {
@@ -99,24 +116,29 @@ static Str take_token(Str *text) {
     return token;
 }
 
-static void add_line(Inquiry *question, Str line, Phrase *phrase, Clue use) {
-    for (Str token; (token = take_token(&line)).len;) {
-        Clue own = use;
-        if (str_count(token, '/') > 2) own.mentions = IN_LINK;
-        Str rest = token, gap = token;
-        for (Word word; word_take(&rest, &word); gap = rest) {
-            gap.len = (size_t)(word.text.ptr - gap.ptr);
-            own.quoted ^= str_count(gap, '`') > 0;
-            add_word(question, word, (Str){token.ptr, (size_t)(word.text.ptr - token.ptr)}, rest,
-                     own);
-            add_clue(question, CLUE_PHRASE, phrase_advance(phrase, word.hash), own);
-        }
-        use.quoted = own.quoted ^ (str_count(gap, '`') > 0);
+/* A token lies between spaces. Returns whether a backquote is open after it. */
+static bool add_token(Inquiry *question, Str token, Phrase *phrase, Clue use) {
+    if (str_count(token, '/') > 2) use.mentions = IN_LINK;
+    Str rest = token;
+    for (Word word; word_take(&rest, &word); token = rest) {
+        Str gap = {token.ptr, (size_t)(word.text.ptr - token.ptr)};
+        use.quoted ^= str_has(gap, "`");
+        bool member = str_ends(gap, "::") || str_ends(gap, "->") || str_ends(gap, ".");
+        add_word(question, word, member || str_starts(rest, "("), use);
+        add_clue(question, CLUE_PHRASE, phrase_advance(phrase, word.hash), use);
     }
+    return use.quoted ^ str_has(token, "`");
+}
+
+static void add_line(Inquiry *question, Str line, Phrase *phrase, Clue use) {
+    Str rest = line;
+    for (Clue own = use; str_trim_start(rest).len;)
+        own.quoted = add_token(question, take_token(&rest), phrase, own);
+    add_pairs(question, line, use);
 }
 
 static double emphasis(Str line, bool fenced) {
-    if (fenced || str_indent(line).len > 2 || str_starts(line, "\t") || str_starts(line, ">>>"))
+    if (fenced || str_starts(line, "   ") || str_starts(line, "\t") || str_starts(line, ">>>"))
         return IN_BLOCK;
     line = str_trim(line);
     bool heading = str_starts(line, "#") || (str_starts(line, "**") && str_ends(line, "**"));
@@ -124,20 +146,19 @@ static double emphasis(Str line, bool fenced) {
 }
 
 Inquiry inquiry_of(Str text) {
-    Inquiry question = {.text = str_slice(str_trim(text), 0, MAX_BYTES)};
+    text = str_slice(str_trim(text), 0, MAX_BYTES);
+    Inquiry question = {.text = text};
     Phrase phrase = {0};
-    bool fenced = false, hidden = false;
-    text = question.text;
-    for (Str line; str_take_line(&text, &line);) {
-        bool title = line.ptr == question.text.ptr;
-        hidden |= !title && str_starts(line, "<!--");
-        if (hidden)
+    Str line;
+    if (str_take_line(&text, &line))
+        add_line(&question, line, &phrase, (Clue){.in_title = true, .mentions = 1});
+    for (bool fenced = false, hidden = false; str_take_line(&text, &line);) {
+        if (hidden || str_starts(line, "<!--"))
             hidden = !str_has(line, "-->");
         else if (str_starts(str_trim(line), "```") && str_count(line, '`') == 3)
             fenced = !fenced;
         else
-            add_line(&question, line, &phrase,
-                     (Clue){.in_title = title, .mentions = title ? 1 : emphasis(line, fenced)});
+            add_line(&question, line, &phrase, (Clue){.mentions = emphasis(line, fenced)});
     }
     return question;
 }

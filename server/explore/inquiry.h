@@ -14,7 +14,7 @@ typedef enum {
 typedef struct {
     ClueKind kind;
     Hash hash;
-    bool in_title, quoted, compound, called;
+    bool in_title, quoted, compound;
     double mentions; /* Each counts by where it stands. */
     double rarity;   /* In the project. The ranker sets it. */
 } Clue;

@@ -6,16 +6,31 @@
 
 static const struct {
     Role role;
-    const char *folders, *name_ends, *extensions, *asked_by;
+    const char *folders, *name_ends, *extensions;
+    const char *asked_by; /* Words of a question. */
 } roles[] = {
-    {ROLE_TEST, "tests __tests__ testdata fixtures spec selftests", "test tests spec", "",
-     "test tests tested"},
-    {ROLE_ASIDE,
-     "bench benches benchmarks demo deps dist doc docs documentation example examples extern "
-     "externals node_modules samples third_party vendor",
-     "min pb", "", "benchmark benchmarks docs documentation documented example examples readme"},
-    {ROLE_PROSE, "", "", "adoc css csv html json lock map md po pot rst svg toml txt xml yaml yml",
-     "docs documentation documented readme"},
+    {
+        ROLE_TEST,
+        .folders = "__tests__ fixtures selftests spec testdata tests",
+        .name_ends = "spec test tests",
+        .extensions = "",
+        .asked_by = "test tested tests",
+    },
+    {
+        ROLE_ASIDE,
+        .folders = ".github bench benches benchmarks demo deps dist doc docs documentation example "
+                   "examples extern externals node_modules samples third_party vendor",
+        .name_ends = "min mock pb",
+        .extensions = "",
+        .asked_by = "benchmarks docs documentation documented examples readme",
+    },
+    {
+        ROLE_PROSE,
+        .folders = "",
+        .name_ends = "",
+        .extensions = "adoc css csv html json lock map md po pot rst svg toml txt xml yaml yml",
+        .asked_by = "docs documentation documented readme",
+    },
 };
 
 /* Elsewhere, a folder called `test` tends to hold a library for writing tests. */
@@ -55,7 +70,6 @@ unsigned roles_wanted(Str question) {
 /* A chain is words joined as in a path or a module's name. It may name a file by any of its links:
  * `db.models.Model.save` names db/models.py. */
 typedef struct {
-    Str text;
     size_t line;
     bool innermost_last; /* As Python prints its frames. */
     size_t best, ties;   /* How many segments its best matches share with it, and their number. */
@@ -78,7 +92,7 @@ typedef struct {
     Array(Match) matches;
 } Search;
 
-enum { MAX_LINKS = 2000 };
+enum { MAX_LINKS = 1000, MAX_TIES = 16 };
 
 static bool is_joint(char c) {
     return c == '/' || c == '\\' || c == '.' || c == ':';
@@ -103,20 +117,20 @@ static Hash ending(Str text) {
 }
 
 static void add_chain(Search *search, Str text, Str after) {
-    Chain chain = {text, .innermost_last = str_skip(&after, "\", line ")};
+    Chain chain = {.innermost_last = str_skip(&after, "\", line ")};
     if (chain.innermost_last || str_skip(&after, "#L")) str_take_number(&after, &chain.line);
-    for (Str rest = text;;) {
+    size_t links = search->links.len;
+    for (Str rest = text; search->links.len < MAX_LINKS;) {
         Link link = {search->chains.len, .text = rest};
         Str segment = take_last_segment(&rest);
         if (!rest.len) break;
-        if (segment.len && segment.ptr[-1] == ':' && str_take_number(&segment, &chain.line))
-            continue;
+        if (segment.ptr[-1] == ':' && str_take_number(&segment, &chain.line)) continue;
         uint32_t *first = hashmap_at(&search->firsts, ending(link.text));
         link.next = *first;
         array_push(&search->links, link);
         *first = (uint32_t)search->links.len;
     }
-    array_push(&search->chains, chain);
+    if (search->links.len > links) array_push(&search->chains, chain);
 }
 
 /* 0 if the two have only a file's name in common, and put it in different folders. */
@@ -139,16 +153,27 @@ static void match_ending(Search *search, size_t file, Str path, bool has_extensi
         if (shared < 2 || shared < chain->best) continue;
         chain->ties = shared == chain->best ? chain->ties + 1 : 1;
         chain->best = shared;
-        array_push(&search->matches, (Match){link->chain, file, shared});
+        if (chain->ties <= MAX_TIES)
+            array_push(&search->matches, (Match){link->chain, file, shared});
     }
 }
 
-static void match_file(Search *search, size_t file, Str path) {
-    Str module = path_without_extension(path), folder = module;
-    match_ending(search, file, path, true);
-    if (word_is_listed(str_from(path, module.len + 1), roles[2].extensions)) return;
+static Str module_of(const char *path) {
+    Str module = path_without_extension(str_of(path)), folder = module;
     bool stands_for_folder = word_is_listed(take_last_segment(&folder), "__init__ index lib mod");
-    match_ending(search, file, stands_for_folder ? folder : module, false);
+    return stands_for_folder && folder.len ? folder : module;
+}
+
+Str path_module_name(const char *path) {
+    Str module = module_of(path);
+    return take_last_segment(&module);
+}
+
+static void match_file(Search *search, size_t file, const char *path) {
+    match_ending(search, file, str_of(path), true);
+    Str module = module_of(path);
+    if (hashmap_get(&search->firsts, ending(module)) && !(path_roles(path) & ROLE_PROSE))
+        match_ending(search, file, module, false);
 }
 
 static size_t count_inner_frames(const Search *search, const Chain *frame) {
@@ -161,19 +186,17 @@ static size_t count_inner_frames(const Search *search, const Chain *frame) {
 
 Namings paths_named(Str question, const Files *files) {
     Search search = {0};
-    for (size_t start = 0, end; start < question.len && search.links.len < MAX_LINKS;
-         start = end + 1) {
+    for (size_t start = 0, end; start < question.len; start = end + 1) {
         for (end = start; end < question.len && is_in_chain(question.ptr[end]);) end++;
-        if (end - start > 2)
-            add_chain(&search, str_slice(question, start, end), str_from(question, end));
+        add_chain(&search, str_slice(question, start, end), str_from(question, end));
     }
     for (size_t file = 0; search.links.len && file < files->len; file++)
-        match_file(&search, file, str_of(files->items[file]->path));
+        match_file(&search, file, files->items[file]->path);
 
     Namings namings = {0};
     EACH (match, &search.matches) {
         const Chain *chain = &search.chains.items[match->chain];
-        if (match->shared < chain->best) continue;
+        if (match->shared < chain->best || chain->ties > MAX_TIES) continue;
         size_t frame = chain->line ? count_inner_frames(&search, chain) : 0;
         array_push(&namings, (Naming){match->file, 1.0 / (double)chain->ties, chain->line, frame});
     }

@@ -15,6 +15,9 @@ unsigned path_roles(const char *path);
 /* The roles that a question of one line asks for, as in "which tests cover retries?". */
 unsigned roles_wanted(Str question);
 
+/* What code imports it as: `query` for db/query.py, and `db` for db/__init__.py. */
+Str path_module_name(const char *path);
+
 typedef struct {
     size_t file;
     double share; /* Less than 1 if the name fits several files alike. */

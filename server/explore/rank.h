@@ -2,7 +2,7 @@
 #pragma once
 
 #include "explore/candidate.h"
-#include "explore/paths.h"
+#include "workspace/overlay.h"
 
 /* Sets the other signals and the other clues' rarity, and sorts the candidates, best first. */
 void rank_candidates(const Overlay *overlay, Inquiry *question, Candidates *candidates,

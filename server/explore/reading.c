@@ -150,7 +150,7 @@ Passages passages_of(const Inquiry *question, const Reading *reading, const char
         double count = 1 / (SATURATION * (1 - LENGTH_MATTERS + LENGTH_MATTERS * length));
         for (; next < reading->sightings.len && reading->sightings.items[next].line < end; next++)
             note(&scales, reading->sightings.items[next].clue, count, false);
-        if (!scales.found.len && (reading->sightings.len || start)) continue;
+        passage.has_clue = scales.found.len > 0;
         EACH (place, &scales.in_path) note(&scales, *place - 1, PATH_COUNTS, true);
         if (owner) weigh_definition(&scales, symbols, &passage);
         weigh(&scales, &passage);

@@ -33,11 +33,12 @@ typedef enum {
 typedef struct {
     Span lines;
     const Definition *definition; /* The innermost around it, or NULL. */
+    bool has_clue;
     double fits[FIT_COUNT];
 } Passage;
 
 typedef Array(Passage) Passages;
 
-/* Those with a clue, or else the first. `best` gets the highest of each fit. */
+/* All of them, in order. `best` gets the highest of each fit. */
 Passages passages_of(const Inquiry *question, const Reading *reading, const char *path,
                      const Lines *lines, const Symbols *symbols, double best[FIT_COUNT]);

@@ -108,7 +108,7 @@ static void make_relative(Match *matches, size_t count, Signal signal) {
 }
 
 static bool has_place(const Candidates *best, size_t room, Candidate *candidate) {
-    candidate->score = signals_score(candidate->signals, STAGE_SHORTLIST);
+    candidate->score = signals_score(candidate->signals, SCORE_ROUGH);
     return best->len < room || candidate->score > array_last(best)->score;
 }
 
@@ -118,7 +118,6 @@ static void offer(Candidates *best, size_t room, Candidate *candidate, unsigned 
     candidate->signals[SIGNAL_TEST] = (roles & ROLE_TEST) != 0;
     candidate->signals[SIGNAL_ASIDE] = (roles & ROLE_ASIDE) != 0;
     candidate->signals[SIGNAL_PROSE] = (roles & ROLE_PROSE) != 0;
-    candidate->signals[SIGNAL_DEPTH] = log1p((double)str_count(str_of(candidate->path), '/'));
     if (!has_place(best, room, candidate)) return;
     if (best->len < room) array_push(best, *candidate);
     Candidate *place = array_last(best);

@@ -1,5 +1,7 @@
 #include "explore/sketch.h"
 
+#include <stdio.h>
+
 #include "text/words.h"
 
 enum { MAX_HEADER = 200, MAX_DEPTH = 8 };
@@ -8,7 +10,8 @@ static const char control[] = "assert case catch do elif else except finally for
                               "loop match raise return switch try use while with";
 static const char types[] =
     "class enum impl interface mod module namespace object struct trait type union";
-static const char functions[] = "def fn func function sub";
+static const char functions[] = "def fn fun func function sub";
+static const char modifiers[] = "async const pub var"; /* That a parenthesis can follow. */
 
 typedef struct {
     const Lines *lines;
@@ -19,11 +22,12 @@ typedef struct {
     size_t depth;
 } Sketch;
 
-/* Only the lines that begin with a word show the structure, and not all of those. */
+/* Only the lines that begin with a word show the structure, and of those not a label, the `where`
+ * of a signature, or an `end`. */
 static bool is_statement(Str code) {
     Word word;
     if (!code.len || !char_is_word(code.ptr[0]) || !word_take(&code, &word)) return false;
-    return !str_is(code, ":") && !str_is(word.text, "where");
+    return !str_is(code, ":") && !str_is(word.text, "where") && !str_is(word.text, "end");
 }
 
 static size_t count_doc_quotes(Str code) {
@@ -39,24 +43,34 @@ static Str skip_generics(Str text) {
     return str_from(text, at);
 }
 
-/* The name follows a keyword of types, or comes before the parameters or an `=`. */
+/* The kind whose name is the next word, if this is a keyword. A C function may return a struct. */
+static const char *kind_after(Str word, Str rest) {
+    if (word_is_listed(word, functions))
+        return str_starts(str_trim_start(rest), "(") ? NULL : "function";
+    bool type = str_is(word, "class") || (word_is_listed(word, types) && !str_has(rest, "("));
+    return type ? "type" : NULL;
+}
+
+/* The name follows a keyword, or else comes before the parameters or an `=`. */
 static bool read_header(Str code, Definition *definition) {
-    Word word;
-    bool typed = false, named_next = false;
-    for (const char *start = code.ptr; word_take(&code, &word);) {
+    const char *start = code.ptr, *kind = NULL;
+    Str owner = {0};
+    for (Word word; word_take(&code, &word);) {
         if (word.text.ptr == start && word_is_listed(word.text, control)) return false;
         code = skip_generics(code);
+        if (str_skip(&code, " for ")) continue; /* impl Trait for Type */
+        if (str_starts(code, ".") || str_starts(code, "::") || str_starts(code, ") ")) {
+            owner = word.text;
+            continue;
+        }
         bool opens = str_starts(code, "(") || str_starts(code, " (") || str_starts(code, " =");
-        if (named_next && str_skip(&code, " for")) continue; /* impl Trait for Type */
-        if (!named_next && word_is_listed(word.text, functions)) continue;
-        if (named_next || (opens && !str_is(word.text, "pub"))) {
-            *definition = (Definition){.name = word.text};
-            strcpy(definition->kind, typed ? "type" : "function");
+        if (kind || (opens && !word_is_listed(word.text, functions) &&
+                     !word_is_listed(word.text, modifiers))) {
+            *definition = (Definition){.name = word.text, .owner = owner};
+            snprintf(definition->kind, sizeof definition->kind, "%s", kind ? kind : "function");
             return true;
         }
-        /* A C function may return a struct. */
-        if (word_is_listed(word.text, types))
-            named_next = typed = !str_has(code, "(") || str_is(word.text, "class");
+        kind = kind_after(word.text, code);
     }
     return false;
 }
@@ -64,7 +78,8 @@ static bool read_header(Str code, Definition *definition) {
 static bool is_within(Str line, size_t indent) {
     Str code = str_trim(line);
     if (!code.len || str_starts(code, "*")) return false;
-    return str_indent(line).len > indent || strchr("})]", code.ptr[0]);
+    size_t own = str_indent(line).len;
+    return own > indent || (own == indent && (strchr("})]", code.ptr[0]) || str_is(code, "end")));
 }
 
 /* Ends those that are indented so far or further, before the comments that lead up to `line`. */
@@ -93,7 +108,7 @@ static void open_definition(Sketch *sketch, size_t line) {
     definition.depth = sketch->depth++;
     sketch->open[depth].index = symbols->definitions.len;
     sketch->open[depth].indent = str_indent(text).len;
-    array_push(&symbols->definitions, definition);
+    symbols_add(symbols, definition);
 }
 
 Symbols sketch_of(const Lines *lines) {

@@ -95,7 +95,8 @@ static Hash stem(const Spelling *spelling) {
 
 Stems word_stems(Str word) {
     Stems stems = {0};
-    if (word.len < 2 || word.len > MAX_WORD || (is_digit(word.ptr[0]) && word.len > 2)) return stems;
+    if (word.len < 2 || word.len > MAX_WORD || (is_digit(word.ptr[0]) && word.len > 2))
+        return stems;
     Spelling whole, own;
     uint64_t whole_state = whole.len = 0;
     size_t parts = 0;

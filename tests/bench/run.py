@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import localize
 import speed
 import startup
 from figure import Figure, SkippedError
@@ -15,6 +16,7 @@ BENCHMARKS: dict[str, Callable[[], list[Figure]]] = {
     "startup": startup.measure,
     "linux": speed.measure_linux,
     "django": speed.measure_django,
+    "localize": localize.measure,
 }
 
 

@@ -115,6 +115,7 @@ def tree(source: dict[str, str]) -> Path:
             unpack_commit(Path(scratch), *TAGGED[release])
         else:
             unpack_release(Path(scratch), release)
+        Path(scratch, "tree/.coppice").mkdir()  # Or the repository around it is the project.
         Path(scratch, "tree").rename(path)
     return path
 

@@ -35,7 +35,7 @@ static Step printing_step(Op *op) {
     if (printing->printed) return OP_DONE;
     print_result(printing);
     printing->printed = true;
-    deadline_start(&printing->deadline, op, CATCH_UP_MS);
+    deadline_start(&printing->deadline, op, CATCH_UP_MS, op_cancel);
     index_catch_up(op, &printing->cli->project);
     return OP_WAIT;
 }

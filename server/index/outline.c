@@ -8,14 +8,18 @@ enum { SIGNATURE_BYTES = 110, DEEPEST = 3, MAX_INDENT = 32, IMPORTS_BYTES = 1000
 void outline_add_signature(Buf *out, const Source *source, const Definition *definition) {
     size_t line = definition->line, end = definition->lines.end;
     Buf text = {0};
-    /* C names a type after its body. */
-    if (line > definition->lines.start && str_starts(str_trim(lines_at(&source->lines, line)), "}"))
-        buf_addf(&text, "%.*s …",
-                 STR_ARG(utf8_prefix(str_trim(lines_at(&source->lines, definition->lines.start)),
-                                     SIGNATURE_BYTES / 2)));
+    /* C may put a function's type on the line above, and names a type after its body. */
+    Str first = utf8_prefix(str_trim(lines_at(&source->lines, definition->lines.start)),
+                            SIGNATURE_BYTES / 2);
+    Str own = lines_at(&source->lines, line);
+    if (line == definition->lines.start + 1 && own.ptr == definition->name.ptr)
+        buf_add(&text, first);
+    else if (line > definition->lines.start && str_starts(str_trim(own), "}"))
+        buf_addf(&text, "%.*s …", STR_ARG(first));
     do {
         Str part = str_trim(lines_at(&source->lines, line++));
-        bool tight = !text.len || str_ends(buf_str(&text), "(") || str_starts(part, ")");
+        bool tight = !text.len || str_ends(buf_str(&text), "(") || str_ends(buf_str(&text), " *") ||
+                     str_starts(part, ")");
         buf_addf(&text, "%s%.*s", tight ? "" : " ",
                  STR_ARG(utf8_prefix(part, SIGNATURE_BYTES + UTF8_MAX)));
     } while (line < end && text.len <= SIGNATURE_BYTES && !str_ends(buf_str(&text), "{") &&

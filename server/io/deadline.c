@@ -6,6 +6,7 @@
 typedef struct Alarm {
     Op op;
     Op *target;
+    void (*then)(Op *target);
     Deadline *deadline;
 } Alarm;
 
@@ -13,13 +14,14 @@ static void ring(Op *op) {
     Alarm *alarm = (Alarm *)op;
     if (!alarm->target) return;
     alarm->deadline->alarm = NULL;
-    op_cancel(alarm->target);
+    if (!op_cancelled(op)) alarm->then(alarm->target);
 }
 
-void deadline_start(Deadline *deadline, Op *op, uint64_t ms) {
+void deadline_start(Deadline *deadline, Op *op, uint64_t ms, void (*then)(Op *op)) {
     static const OpType type = {"deadline", .clear = ring};
     Alarm *alarm = deadline->alarm = op_new(op->parent, &type, sizeof *alarm);
     alarm->target = op;
+    alarm->then = then;
     alarm->deadline = deadline;
     sleep_ms(&alarm->op, ms);
 }

@@ -1,4 +1,4 @@
-/* deadline.h: cancelling an op, with all that is under it, if it has not ended in time. */
+/* deadline.h: doing something about an op that has not ended in time, such as op_cancel(). */
 #pragma once
 
 #include "io/op.h"
@@ -8,5 +8,5 @@ typedef struct {
     struct Alarm *alarm;
 } Deadline;
 
-void deadline_start(Deadline *deadline, Op *op, uint64_t ms);
+void deadline_start(Deadline *deadline, Op *op, uint64_t ms, void (*then)(Op *op));
 void deadline_end(Deadline *deadline); /* From the op's `clear`. */

@@ -56,7 +56,7 @@ static bool run_commands(Invocation *call) {
 static const Command commands[] = {
     {"ask", "ask the agent, or steer it while it works", run_ask, &text},
     {"send", "send the prompt in the chat buffer", run_send, &nothing},
-    {"cancel", "stop the turn", run_cancel, &nothing},
+    {"cancel", "stop the turn, and any lookup", run_cancel, &nothing},
     {"approve", "allow the call that is waiting", run_answer, &id},
     {"deny", "refuse the call that is waiting", run_answer, &id},
     {"chat", "show the chat", run_chat, &view},

@@ -42,3 +42,5 @@ bool run_action(Invocation *call);
 
 /* run_lookup.c */
 bool run_lookup(Invocation *call);
+
+void lookups_cancel(Folder *folder); /* Those that run_lookup() has started. */

@@ -76,6 +76,7 @@ bool run_send(Invocation *call) {
 
 bool run_cancel(Invocation *call) {
     turn_cancel(&call->folder->session);
+    lookups_cancel(call->folder);
     return true;
 }
 

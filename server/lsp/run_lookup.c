@@ -1,5 +1,6 @@
 /* The commands that need no model. Each runs a read-only tool on the user's own text, not on the
  * draft, so that the lines are those that the editor has. */
+#include "io/deadline.h"
 #include "lsp/chat.h"
 #include "lsp/here.h"
 #include "lsp/invocation.h"
@@ -8,7 +9,7 @@
 #include "text/markdown.h"
 #include "tools/lookup.h"
 
-enum { LABEL_BYTES = 200 };
+enum { LABEL_BYTES = 200, PATIENCE_MS = 2000 };
 
 typedef struct {
     const char *command;
@@ -44,6 +45,7 @@ typedef struct {
     Source source;
     Subject subject;
     char *path; /* That the result is about, if any. */
+    Deadline patience;
     LookupResult result;
 } Finding;
 
@@ -124,6 +126,8 @@ static Step finding_step(Op *op) {
         finding->arguments = NULL;
         return OP_WAIT;
     }
+    if (finding->result.warning)
+        session_notify(&folder_of(finding)->session, "warning", finding->result.warning);
     if (!finding->result.err.code) post(finding);
     if (finding->result.err.code)
         session_notify(&folder_of(finding)->session, "error", finding->result.err.text);
@@ -132,12 +136,27 @@ static Step finding_step(Op *op) {
 
 static void finding_clear(Op *op) {
     Finding *finding = (Finding *)op;
+    deadline_end(&finding->patience);
     json_free(finding->arguments);
     target_clear(&finding->target);
     source_clear(&finding->source);
     subject_clear(&finding->subject);
     free(finding->path);
     lookup_result_clear(&finding->result);
+}
+
+static const OpType finding_type = {"finding", finding_step, .clear = finding_clear};
+
+static void say_it_goes_on(Op *op) {
+    const Finding *finding = (Finding *)op;
+    char *text = text_format("Still at work on %s; `cancel` stops it", finding->lookup->command);
+    session_notify(&folder_of(finding)->session, "info", text);
+    free(text);
+}
+
+void lookups_cancel(Folder *folder) {
+    for (Op *child = folder->op.first_child; child; child = child->next)
+        if (child->type == &finding_type) op_cancel(child);
 }
 
 static const Lookup *lookup_named(const char *command) {
@@ -148,8 +167,8 @@ static const Lookup *lookup_named(const char *command) {
 
 /* What the user typed comes before what the target suggests. */
 bool run_lookup(Invocation *call) {
-    static const OpType type = {"finding", finding_step, .clear = finding_clear};
-    Finding *finding = op_new(&call->folder->op, &type, sizeof *finding);
+    Finding *finding = op_new(&call->folder->op, &finding_type, sizeof *finding);
+    deadline_start(&finding->patience, &finding->op, PATIENCE_MS, say_it_goes_on);
     const Lookup *lookup = finding->lookup = lookup_named(call->name);
     const Tool *tool = finding->tool =
         tool_named(lookup->tool ? lookup->tool : lookup->command, call->err);

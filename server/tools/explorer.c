@@ -200,5 +200,5 @@ void explorer_run(Op *parent, ExplorerQuery query, Citations *cited, Error *err)
     explorer->err = err;
     open_conversation(explorer);
     deadline_start(&explorer->deadline, &explorer->op,
-                   (uint64_t)(MIN(seconds_allowed(explorer), INT32_MAX) * 1000));
+                   (uint64_t)(MIN(seconds_allowed(explorer), INT32_MAX) * 1000), op_cancel);
 }

@@ -141,3 +141,16 @@ def test_cancelling_the_turn_stops_it(project, model, small, editor):
 
     assert editor.wait_for_turn().status == "stopped"
     held.wait_abandoned()
+
+
+def test_a_slow_lookup_in_the_editor_says_so_and_can_be_stopped(project, small, editor):
+    held = Hold()
+    small.script(held, HttpError(400))
+    editor.command("explore", QUESTION)
+    editor.wait_for_event("notice", text="Still at work on explore; `cancel` stops it")
+
+    editor.command("cancel")
+    held.wait_abandoned()
+
+    editor.command("explore", QUESTION)
+    assert "the ranker's answer stands" in editor.wait_for_event("notice", level="warning")["text"]

@@ -137,14 +137,22 @@ def test_the_files_are_those_that_git_would_list(project):
     project.write(".gitignore", "*.log\n/app/built/\n")
     project.write("app/.coppice/keep", "")
     project.write("app/logs/.gitignore", "!keep.log\n")
-    for name in "a.c a.mine a.log logs/keep.log built/forced.c built/other.c a.local".split():
+    for name in [
+        "a.c",
+        "a.mine",
+        "a.log",
+        "logs/keep.log",
+        "built/forced.c",
+        "built/other.c",
+        "a.local",
+    ]:
         project.write(f"app/{name}", "needle\n")
     project.git_init()
     project.git("add", "--force", "app/built/forced.c")
     project.git("commit", "--message", "Force")
     project.git("worktree", "add", "../linked")
     project.write(".git/info/exclude", "*.local\n")
-    for name in "new.c new.local new.log".split():
+    for name in ["new.c", "new.local", "new.log"]:
         project.write(f"../linked/app/{name}", "needle\n")
 
     for folder in (".", "app", "../linked"):

@@ -134,7 +134,8 @@ SOURCES = {
     "a.c": (
         "#define N 3\ntypedef struct {\n  int x;\n} Point;\nint declared(void);\n"
         "static char *\nname(int n)\n{\n  return 0;\n}\nint table[N] = {0};\n",
-        "1-1 #define N 3\n2-4 } Point;\n6-10 name(int n)\n11-11 int table[N] = {0};\n",
+        "1-1 #define N 3\n2-4 typedef struct { … } Point;\n"
+        "6-10 static char *name(int n)\n11-11 int table[N] = {0};\n",
     ),
     "a.py": (
         "LIMIT = 3\n@cached\nclass A:\n    @property\n    def b(\n        self,\n"

@@ -31,9 +31,10 @@ static Str without_marks(Str line) {
 
 void doc_add_summary(Buf *out, Str doc) {
     Buf text = {0};
-    doc = without_quotes(doc);
-    for (Str line; text.len <= SUMMARY_BYTES && str_take_line(&doc, &line);) {
-        line = without_marks(line);
+    Str rest = without_quotes(doc);
+    bool is_docstring = rest.len < doc.len;
+    for (Str line; text.len <= SUMMARY_BYTES && str_take_line(&rest, &line);) {
+        line = is_docstring ? str_trim(line) : without_marks(line);
         if (text.len && (line.len == 0 || line.ptr[0] == '@')) break;
         if (line.len) buf_addf(&text, "%s%.*s", text.len ? " " : "", STR_ARG(line));
     }

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import definitions
 import localize
 import speed
 import startup
@@ -17,6 +18,7 @@ BENCHMARKS: dict[str, Callable[[], list[Figure]]] = {
     "linux": speed.measure_linux,
     "django": speed.measure_django,
     "localize": localize.measure,
+    "ctags": definitions.measure,
 }
 
 

@@ -8,6 +8,7 @@ from in place of GitHub. What is fetched is only unpacked, never built or run.
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -17,6 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
+TREES = Path(os.environ.get("COPPICE_TREES", BUILD / "trees")).resolve()
 BINARIES = {".so", ".pyd", ".pyc", ".pth"}
 PYTHONS = ("3.9", "3.7", "3.6")  # Old releases have compiled wheels only for old Pythons.
 PLATFORMS = ("manylinux2014_x86_64", "manylinux2010_x86_64", "manylinux1_x86_64")
@@ -56,8 +58,8 @@ def instances() -> list[Instance]:
     return [Instance(**{name: row[name] for name in Instance.__annotations__}) for row in rows]
 
 
-def run(*command: str | Path) -> bytes:
-    done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
+def run(*command: str | Path, cwd: Path | None = None) -> bytes:
+    done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, cwd=cwd)
     if done.returncode:
         raise UnavailableError(done.stderr.decode(errors="replace").strip().rpartition("\n")[2])
     return done.stdout
@@ -103,12 +105,11 @@ def tree(source: dict[str, str]) -> Path:
     """The tree of an instance's `source`, made if need be. Raises UnavailableError."""
     release = source.get("pypi")
     name = release or f"{source['github']}=={source['commit'][:12]}"
-    trees = Path(os.environ.get("COPPICE_TREES", BUILD / "trees"))
-    path = trees / name.replace("/", "+").replace("==", "-")
+    path = TREES / name.replace("/", "+").replace("==", "-")
     if path.exists():
         return path
-    trees.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=trees) as scratch:
+    TREES.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=TREES) as scratch:
         if not release:
             unpack_commit(Path(scratch), source["github"], source["commit"])
         elif release in TAGGED:
@@ -117,6 +118,27 @@ def tree(source: dict[str, str]) -> Path:
             unpack_release(Path(scratch), release)
         Path(scratch, "tree/.coppice").mkdir()  # Or the repository around it is the project.
         Path(scratch, "tree").rename(path)
+    return path
+
+
+def package(registry: str, name: str) -> Path:
+    """The files of a package from `npm` or `deb`, unpacked if need be. Raises UnavailableError."""
+    path = TREES / f"{registry}-{name}"
+    if path.exists():
+        return path
+    program = "npm" if registry == "npm" else "apt-get"
+    if not shutil.which(program):
+        raise UnavailableError(f"{name} needs {program}")
+    TREES.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=TREES) as folder:
+        scratch = Path(folder)
+        if registry == "npm":
+            run("npm", "pack", "--ignore-scripts", name, cwd=scratch)
+            run("tar", "-xzf", *scratch.glob("*.tgz"), cwd=scratch)
+        else:
+            run("apt-get", "download", name, cwd=scratch)
+            run("dpkg-deb", "--extract", *scratch.glob("*.deb"), "package", cwd=scratch)
+        (scratch / "package").rename(path)
     return path
 
 

@@ -79,6 +79,7 @@ CASES = [
     ("a.sh", "if $C; then $$$B fi", "if a; then b; c; fi", ["if a; then b; c; fi"]),
     ("a.c", "return -1", "int f() { return -1; return -2; }", ["return -1"]),
     ("a.c", "foo($A);", "int foo(int);\nvoid f() { foo(1); x = foo(2); }", ["foo(1);"]),
+    ("a.c", "f($A)", "void g() { f(h(a, struct b, c)); }", ["f(h(a, struct b, c))"]),
     ("a.c", "$A && $B", "int x = a & &b, y = c && d;", ["c && d"]),
     ("a.c", "$A * $B", "void f() { T *p; x = a + b * c; }", ["b * c"]),
     ("a.c", "if ($C) return $V;", "int f() { if (a) return 1; if (b) g(); }", ["if (a) return 1;"]),

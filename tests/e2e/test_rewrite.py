@@ -1,8 +1,10 @@
 """Structural rewrite: `coppice rewrite` and the tool behind it."""
 
+import itertools
+
 import pytest
 
-from harness import call
+from harness import call, coppice_faults
 
 # The file, the pattern, the replacement, and the text before and after.
 CASES = {
@@ -175,3 +177,21 @@ def test_a_minified_bundle_is_rewritten(project):
 
     assert project.text("bundle.js") == "function a(b){return g(b)};" * 20_000
     assert shown.startswith("Rewrote 20000 matches") and len(shown) < 1000
+
+
+def test_cancelling_at_any_step_changes_all_files_or_none(project):
+    project.command = [coppice_faults()]
+    outcomes = set()
+
+    for step in itertools.count(1):
+        for name in ("a.py", "b.py"):
+            project.write(name, "f(1)\n")
+        project.env["COPPICE_CANCEL_AT"] = str(step)
+        ran = project.cli("rewrite", "--apply", "f($A)", "g($A)", exit_code=None)
+        del project.env["COPPICE_CANCEL_AT"]
+        if "fault: cancelled" not in ran.stderr:
+            break
+        project.cli("accept", exit_code=None)
+        outcomes.add(project.text("a.py") + project.text("b.py"))
+
+    assert outcomes == {"f(1)\nf(1)\n", "g(1)\ng(1)\n"}

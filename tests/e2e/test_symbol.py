@@ -1,5 +1,6 @@
 """Looking names up, as a tool, a command and a code action, and in a language of the user's."""
 
+import json
 import shutil
 
 import pytest
@@ -166,6 +167,23 @@ def test_a_user_adds_a_language_and_is_told_of_mistakes(project, own_language):
     project.write(own_language / "parser.so", "not a library")
     assert "cannot load the pike grammar" in project.cli("symbol", "one").stdout
     assert "cannot load the pike grammar" in project.cli("outline", "a.pike", exit_code=1).stderr
+
+
+def test_a_user_s_query_inherits_and_tests_text_and_patterns_need_no_settings(project, own_language):
+    query = """; inherits: c
+(call_expression function: (_) @_f arguments: (_ (string_literal) @import) (#eq? @_f "load"))
+((enumerator name: (_) @name) @constant (#not-any-of? @name "FIRST" "LAST"))
+"""
+    project.write(own_language / "symbols.scm", query)
+    project.write("a.pike", 'enum { FIRST, A };\nint f() { load("b"); print("c"); }\n')
+
+    file = json.loads(project.cli("outline", "--json", "a.pike").stdout)["files"][0]
+
+    assert [each["name"] for each in file["definitions"] + file["imports"]] == ["A", "f", "b"]
+    assert "a.pike:2:" in project.cli("match", "load($A);").stdout.partition("text search")[0]
+
+    project.write(own_language / "symbols.scm", "; inherits: cobol\n")
+    assert "`cobol`, which is not built in" in project.cli("outline", "a.pike", exit_code=1).stderr
 
 
 def test_a_header_is_read_as_c_or_as_cpp_whichever_fits(project):

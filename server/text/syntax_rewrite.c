@@ -1,5 +1,6 @@
 #include "text/syntax_rewrite.h"
 
+#include "base/utf8.h"
 #include "text/indent.h"
 
 enum { MAX_NESTING = 200, MAX_BYTES = 4 * SYNTAX_MAX_BYTES };
@@ -69,14 +70,12 @@ static void copy_plain(Writing *writing, Span span, const Shift *shift) {
     }
 }
 
-static char last_char(Str text) {
-    text = str_trim_end(text);
-    return text.len ? text.ptr[text.len - 1] : '\0';
+static Str last_char(Str text) {
+    return utf8_suffix(str_trim_end(text), 1);
 }
 
-static char first_char(Str text) {
-    text = str_trim_start(text);
-    return text.len ? text.ptr[0] : '\0';
+static Str first_char(Str text) {
+    return utf8_prefix(str_trim_start(text), 1);
 }
 
 static Str leading_space(Str text) {
@@ -105,14 +104,15 @@ static void keep_padding(Filling *filling, Capture capture, const Buf *around, S
     Str trail = str_slice(text, capture.bytes.end, capture.padded.end);
     if (str_has(trailing_space(filling->before), "\n")) {
         filling->bytes.start -= str_trim_start(lead).len;
-    } else if (is_laid_out(lead) && last_char(filling->before) == last_char(buf_str(&around[0]))) {
+    } else if (is_laid_out(lead) &&
+               str_eq(last_char(filling->before), last_char(buf_str(&around[0])))) {
         filling->bytes.start = capture.padded.start;
         filling->before = str_trim_end(filling->before);
     }
     if (str_has(leading_space(filling->after), "\n")) {
         if (!str_starts(trail, ",")) filling->bytes.end += str_trim_end(trail).len;
     } else if (is_laid_out(trail) &&
-               first_char(filling->after) == first_char(buf_str(&around[1]))) {
+               str_eq(first_char(filling->after), first_char(buf_str(&around[1])))) {
         filling->bytes.end = capture.padded.end;
         filling->after = str_trim_start(filling->after);
     }

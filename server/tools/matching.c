@@ -67,7 +67,7 @@ static void read_batch(Op *op) {
         if (!overlay_read_text(&matching->view.overlay, path, &text, &err))
             array_push(&matching->skipped, mem_strdup(err.text));
         if (has_words(buf_str(&text), &matching->words))
-            array_push(&matching->batch, (Matched){.source = {mem_strdup(path), text}});
+            array_push(&matching->batch, (Matched){.source = {mem_strdup(path), .text = text}});
         else
             buf_clear(&text);
     }

@@ -11,8 +11,9 @@ typedef struct {
 } Replace;
 
 static void list_candidates(Buf *out, const Source *source, const Definitions *candidates) {
-    for (size_t i = 0; i < MIN(candidates->len, LISTED_DEFINITIONS); i++) {
-        const Definition *definition = candidates->items[i];
+    EACH (each, candidates) {
+        if (each - candidates->items == LISTED_DEFINITIONS) break;
+        const Definition *definition = *each;
         buf_addf(out, "%zu-%zu ", definition->lines.start + 1, definition->lines.end);
         symbols_add_name(out, &source->symbols, definition);
         buf_add_text(out, ": ");
@@ -21,11 +22,13 @@ static void list_candidates(Buf *out, const Source *source, const Definitions *c
     }
 }
 
-/* Of those that hold the line, the innermost. */
-static const Definition *at_line(const Definitions *named, size_t line) {
+/* Of those that hold the line, the innermost; or with no line, the only one. */
+static const Definition *choose_by_line(const Definitions *named, size_t line) {
     const Definition *found = NULL;
-    EACH (each, named)
-        if ((*each)->lines.start < line && line <= (*each)->lines.end) found = *each;
+    EACH (each, named) {
+        Span own = (*each)->lines;
+        if (line ? own.start < line && line <= own.end : named->len == 1) found = *each;
+    }
     return found;
 }
 
@@ -33,9 +36,7 @@ static const Definition *choose(ToolUse *use, const Source *source) {
     Str name = json_get_str(use->arguments, "name");
     size_t line = json_get_size(use->arguments, "line");
     Definitions named = symbols_named(&source->symbols, name);
-    const Definition *chosen = line             ? at_line(&named, line)
-                               : named.len == 1 ? named.items[0]
-                                                : NULL;
+    const Definition *chosen = choose_by_line(&named, line);
     if (named.len == 0) {
         outline_add(&use->text, source, OUTLINE_BYTES);
         error_set(&use->err, ERR_FAILED, "%s does not define `%.*s`", use->path, STR_ARG(name));

@@ -35,8 +35,16 @@ LANGUAGES = {
     "php": ("PHP", "function class interface trait", "deb:php-twig"),
     "python": ("Python", "function member class", "deb:python3-django"),
     "ruby": ("Ruby", "method singletonMethod class module", "deb:ruby-rack"),
-    "rust": ("Rust", "function method struct enum interface typedef", "deb:librust-regex-syntax-dev"),
-    "typescript": ("TypeScript", "function method generator class interface enum alias", "npm:rxjs@7.8.1/src"),
+    "rust": (
+        "Rust",
+        "function method struct enum interface typedef",
+        "deb:librust-regex-syntax-dev",
+    ),
+    "typescript": (
+        "TypeScript",
+        "function method generator class interface enum alias",
+        "npm:rxjs@7.8.1/src",
+    ),
 }
 
 

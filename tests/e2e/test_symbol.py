@@ -169,7 +169,9 @@ def test_a_user_adds_a_language_and_is_told_of_mistakes(project, own_language):
     assert "cannot load the pike grammar" in project.cli("outline", "a.pike", exit_code=1).stderr
 
 
-def test_a_user_s_query_inherits_and_tests_text_and_patterns_need_no_settings(project, own_language):
+def test_a_user_s_query_inherits_and_tests_text_and_patterns_need_no_settings(
+    project, own_language
+):
     query = """; inherits: c
 (call_expression function: (_) @_f arguments: (_ (string_literal) @import) (#eq? @_f "load"))
 ((enumerator name: (_) @name) @constant (#not-any-of? @name "FIRST" "LAST"))

@@ -67,9 +67,10 @@ void language_add_compiled_in(void) {
 
 /* Nearly every pattern is a star and an ending, and whole trees of files are asked about. */
 static bool claims(Str pattern, Str path) {
-    char last = pattern.len ? pattern.ptr[pattern.len - 1] : '\0';
-    if (char_is_word(last) && (path.len == 0 || path.ptr[path.len - 1] != last)) return false;
-    return glob_match_file(pattern, path);
+    if (pattern.len == 0 || path.len == 0) return false;
+    char last = pattern.ptr[pattern.len - 1];
+    return (!char_is_word(last) || path.ptr[path.len - 1] == last) &&
+           glob_match_file(pattern, path);
 }
 
 static Language *language_matching(Str path, const Language *after) {

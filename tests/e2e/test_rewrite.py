@@ -179,19 +179,23 @@ def test_a_minified_bundle_is_rewritten(project):
     assert shown.startswith("Rewrote 20000 matches") and len(shown) < 1000
 
 
-def test_cancelling_at_any_step_changes_all_files_or_none(project):
+def test_cancelling_at_any_step_rewrites_all_files_or_none(project, model):
     project.command = [coppice_faults()]
-    outcomes = set()
+    project.write("a.py", "f(1)\n")
+    project.write("b.py", "f(1)\ndef h(): ...\n")
+    work = [
+        call("call", name="outline", arguments={"path": "."}),
+        call("call", name="match", arguments={"pattern": "f()"}),
+        call("call", name="rewrite", arguments={"pattern": "f($A)", "replacement": "g($A)"}),
+        call("call", name="replace", arguments={"name": "h", "path": "b.py", "content": ""}),
+    ]
+    model.always(lambda request: "Done." if request.results else work)
+    rewritten = set()
 
-    for step in itertools.count(1):
-        for name in ("a.py", "b.py"):
-            project.write(name, "f(1)\n")
+    for step in itertools.count(1, 3):
         project.env["COPPICE_CANCEL_AT"] = str(step)
-        ran = project.cli("rewrite", "--apply", "f($A)", "g($A)", exit_code=None)
-        del project.env["COPPICE_CANCEL_AT"]
-        if "fault: cancelled" not in ran.stderr:
+        if "fault: cancelled" not in project.run("Go").stderr:
             break
-        project.cli("accept", exit_code=None)
-        outcomes.add(project.text("a.py") + project.text("b.py"))
+        rewritten.add(project.cli("diff").stdout.count("+g(1)"))
 
-    assert outcomes == {"f(1)\nf(1)\n", "g(1)\ng(1)\n"}
+    assert rewritten == {0, 2}

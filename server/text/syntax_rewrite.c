@@ -12,7 +12,7 @@ typedef struct {
     bool multiline, deletes;
     Buf *out;
     bool *replaced, *copied; /* For each match, and for each comment. */
-    size_t nesting;
+    size_t nesting, copies;
     Error *err;
 } Writing;
 
@@ -173,7 +173,7 @@ static size_t drop_empty_line(Writing *writing, Span rest) {
 static void copy(Writing *writing, Span span) {
     if (writing->nesting > MAX_NESTING)
         error_set(writing->err, ERR_FAILED, "matches nest more than %d deep", MAX_NESTING);
-    else if (writing->out->len > MAX_BYTES)
+    else if (writing->out->len + ++writing->copies > MAX_BYTES) /* Empty copies take time too. */
         error_set(writing->err, ERR_FAILED, "the result would be over %d MB", MAX_BYTES >> 20);
     if (writing->err->code) return;
     Shift shift = {0};

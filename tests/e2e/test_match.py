@@ -1,5 +1,7 @@
 """Structural search: `coppice match` and the tool behind it."""
 
+# ruff: noqa: E501 - the tables have one case a line.
+
 import json
 import os
 import random

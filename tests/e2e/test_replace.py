@@ -1,5 +1,7 @@
 """Replacing a definition by its name: `coppice replace` and the tool behind it."""
 
+# ruff: noqa: E501 - the tables have one case a line.
+
 import pytest
 
 from harness import call

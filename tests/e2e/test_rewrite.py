@@ -1,5 +1,7 @@
 """Structural rewrite: `coppice rewrite` and the tool behind it."""
 
+# ruff: noqa: E501 - the tables have one case a line.
+
 import itertools
 
 import pytest

@@ -4,8 +4,13 @@
 #include "explore/rank.h"
 #include "explore/shortlist.h"
 #include "io/job.h"
+#include "text/language.h"
 
 enum { SHORTLIST = 48, MAX_FILES = 200 };
+
+/* Among many files, those cited have seldom been parsed before, and to parse them all would take
+ * longer than the rest together. */
+enum { MANY_FILES = 10000, PARSED_AMONG_MANY = 160 << 10 };
 
 typedef struct {
     Op op;
@@ -15,9 +20,20 @@ typedef struct {
     ExploreQuery query;
     Inquiry question;
     Candidates candidates;
-    Sources best;
+    size_t cited; /* How many of them. */
+    Sources sources;
     Citations *citations;
 } Exploring;
+
+static void choose_sources(Exploring *exploring) {
+    size_t room = exploring->files->len > MANY_FILES ? PARSED_AMONG_MANY : SIZE_MAX;
+    for (size_t i = 0; i < exploring->cited; i++) {
+        const Candidate *candidate = &exploring->candidates.items[i];
+        if (candidate->text.len > room || !language_for_path(candidate->path)) continue;
+        room -= candidate->text.len;
+        sources_add(&exploring->sources, candidate->path);
+    }
+}
 
 static void rank(Op *op) {
     Exploring *exploring = (Exploring *)op;
@@ -28,14 +44,15 @@ static void rank(Op *op) {
     *candidates =
         shortlist_of(exploring->view, exploring->files, question, MAX(wanted, SHORTLIST), op);
     rank_candidates(&exploring->view->overlay, question, candidates, op);
-    for (size_t i = 0; i < MIN(candidates->len, wanted); i++)
-        sources_add(&exploring->best, candidates->items[i].path);
+    exploring->cited = MIN(candidates->len, wanted);
+    choose_sources(exploring);
 }
 
 static void cite(Op *op) {
     Exploring *exploring = (Exploring *)op;
-    *exploring->citations = cite_sources(&exploring->question, &exploring->candidates,
-                                         &exploring->best, exploring->query.max_tokens);
+    *exploring->citations =
+        cite_candidates(&exploring->question, exploring->candidates.items, exploring->cited,
+                        &exploring->sources, exploring->query.max_tokens);
 }
 
 static Step explore_step(Op *op) {
@@ -47,7 +64,7 @@ static Step explore_step(Op *op) {
         job_run(op, rank);
         return OP_WAIT;
     case EXPLORE_PARSE:
-        sources_load(op, view->project, &view->overlay, &exploring->best);
+        sources_load(op, view->project, &view->overlay, &exploring->sources);
         return OP_WAIT;
     case EXPLORE_CITE:
         job_run(op, cite);
@@ -63,7 +80,7 @@ static Step explore_step(Op *op) {
 
 static void explore_clear(Op *op) {
     Exploring *exploring = (Exploring *)op;
-    sources_clear(&exploring->best);
+    sources_clear(&exploring->sources);
     candidates_clear(&exploring->candidates);
     inquiry_clear(&exploring->question);
 }

@@ -39,6 +39,7 @@ static void measure_passages(Candidate *candidate, const Inquiry *question) {
                                     &candidate->lines, &candidate->sketch, best);
     candidate->signals[SIGNAL_PASSAGE] = best[FIT_TEXT];
     candidate->signals[SIGNAL_PASSAGE_NAME] = best[FIT_NAME];
+    candidate->signals[SIGNAL_SPELT] = best[FIT_SPELT];
     array_clear(&passages);
 }
 

@@ -1,5 +1,7 @@
 #include "explore/reading.h"
 
+#include <math.h>
+
 #include "io/path.h"
 
 enum { STRETCH_LINES = 40, LONG_FUNCTION_LINES = 200 };
@@ -91,9 +93,14 @@ typedef struct {
 
 typedef struct {
     const Inquiry *question;
-    Evidence *evidence; /* One for each clue, and zeroed between passages. */
-    Places found, in_path, in_name;
+    double total_weight; /* Of its simple stems. */
+    Evidence *evidence;  /* One for each clue, and zeroed between passages. */
+    Places found, in_path;
 } Scales;
+
+static bool is_simple_stem(const Clue *clue) {
+    return clue->kind == CLUE_STEM && !clue->compound;
+}
 
 static void note(Scales *scales, uint32_t clue, double count, bool named) {
     Evidence *evidence = &scales->evidence[clue];
@@ -101,10 +108,16 @@ static void note(Scales *scales, uint32_t clue, double count, bool named) {
     *evidence = (Evidence){evidence->count + count, evidence->named || named, true};
 }
 
-static void note_name(Scales *scales, Str name, double count) {
-    scales->in_name.len = 0;
-    add_stem_places(&scales->in_name, scales->question, name);
-    EACH (place, &scales->in_name) note(scales, *place - 1, count, true);
+/* Returns the share of the name's parts that the question has. */
+static double note_name(Scales *scales, Str name, double count) {
+    Stems stems = word_stems(name);
+    size_t parts = stems.len - stems.compound, matched = 0;
+    for (size_t i = 0; i < stems.len; i++) {
+        uint32_t place = hashmap_get(&scales->question->places[CLUE_STEM], stems.items[i]);
+        if (place) note(scales, place - 1, count, true);
+        matched += place && i < parts;
+    }
+    return matched ? (double)matched / (double)parts : 0;
 }
 
 static void weigh(Scales *scales, Passage *passage) {
@@ -124,11 +137,18 @@ static void weigh(Scales *scales, Passage *passage) {
     scales->found.len = 0;
 }
 
+/* Before the path is noted, which is no part of the name. */
 static void weigh_definition(Scales *scales, const Symbols *symbols, Passage *passage) {
-    const Definition *definition = passage->definition,
-                     *parent = symbols_parent(symbols, definition);
-    note_name(scales, definition->name, NAME_COUNTS);
+    const Definition *definition = passage->definition;
+    const Definition *parent = symbols_parent(symbols, definition);
+    double of_name = note_name(scales, definition->name, NAME_COUNTS), of_question = 0;
     note_name(scales, parent ? parent->name : definition->owner, 1);
+    EACH (index, &scales->found) {
+        const Clue *clue = &scales->question->clues.items[*index];
+        if (scales->evidence[*index].named && is_simple_stem(clue))
+            of_question += clue_weight(clue) / scales->total_weight;
+    }
+    passage->fits[FIT_SPELT] = pow(of_name * of_question, 2);
     const Clue *clue = inquiry_clue(scales->question, CLUE_IDENTIFIER, word_hash(definition->name));
     if (clue) passage->fits[FIT_ASKED] = clue_stress(clue) + clue->in_title;
 }
@@ -138,6 +158,8 @@ Passages passages_of(const Inquiry *question, const Reading *reading, const char
     Passages passages = {0};
     const Definition **owners = find_owners(lines, symbols);
     Scales scales = {question, .evidence = mem_new(question->clues.len * sizeof(Evidence))};
+    EACH (clue, &question->clues)
+        if (is_simple_stem(clue)) scales.total_weight += clue_weight(clue);
     add_stem_places(&scales.in_path, question, path_without_extension(str_of(path)));
     memset(best, 0, FIT_COUNT * sizeof *best);
     size_t next = 0;
@@ -151,15 +173,14 @@ Passages passages_of(const Inquiry *question, const Reading *reading, const char
         for (; next < reading->sightings.len && reading->sightings.items[next].line < end; next++)
             note(&scales, reading->sightings.items[next].clue, count, false);
         passage.has_clue = scales.found.len > 0;
-        EACH (place, &scales.in_path) note(&scales, *place - 1, PATH_COUNTS, true);
         if (owner) weigh_definition(&scales, symbols, &passage);
+        EACH (place, &scales.in_path) note(&scales, *place - 1, PATH_COUNTS, true);
         weigh(&scales, &passage);
         for (Fit fit = 0; fit < FIT_COUNT; fit++) best[fit] = MAX(best[fit], passage.fits[fit]);
         array_push(&passages, passage);
     }
     array_clear(&scales.found);
     array_clear(&scales.in_path);
-    array_clear(&scales.in_name);
     free(scales.evidence);
     free(owners);
     return passages;

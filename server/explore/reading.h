@@ -25,6 +25,7 @@ typedef enum {
     FIT_NAME,  /* The weight of the stems in its name, its parent's and the path. */
     FIT_EXACT, /* The weight of the identifiers and phrases in it. */
     FIT_ASKED, /* The stress on its very name, as an identifier. */
+    FIT_SPELT, /* From 0 to 1: how nearly the question is that name, and nothing more. */
     FIT_COUNT,
 } Fit;
 

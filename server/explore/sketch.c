@@ -71,6 +71,7 @@ static bool read_header(Str code, Definition *definition) {
             return true;
         }
         kind = kind_after(word.text, code);
+        owner = (Str){0};
     }
     return false;
 }

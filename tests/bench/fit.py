@@ -17,7 +17,7 @@ FOLDS = 5
 
 @dataclass(frozen=True)
 class Shortlist:
-    """The signals of an issue's candidates."""
+    """The signals of a question's candidates."""
 
     right: list[Vector]
     wrong: list[Vector]
@@ -46,7 +46,7 @@ def solve(matrix: list[Vector], vector: Vector) -> Vector:
 
 
 def contests(shortlists: list[Shortlist]) -> Iterator[tuple[float, list[Vector]]]:
-    """Each right file, first, against the wrong ones, with its share of its issue."""
+    """Each right file, first, against the wrong ones, with its share of its question."""
     for shortlist in shortlists:
         for right in shortlist.right:
             yield 1 / len(shortlist.right), [right, *shortlist.wrong]
@@ -70,8 +70,9 @@ def newton_step(shortlists: list[Shortlist], weights: Vector) -> Vector:
     return solve(curve, slope)
 
 
-def fit(shortlists: list[Shortlist]) -> Vector:
-    weights = [0.0] * len(next(contests(shortlists))[1][0])
+def fit(shortlists: list[Shortlist], start: Vector | None = None) -> Vector:
+    """There is one best, so a `start` near it only saves time."""
+    weights = start or [0.0] * len(next(contests(shortlists))[1][0])
     while (size := max(map(abs, step := newton_step(shortlists, weights)))) > 0.005:
         # A whole step overshoots while the weights are far from the best.
         weights = [a - b / max(size, 1) for a, b in zip(weights, step, strict=True)]
@@ -79,7 +80,7 @@ def fit(shortlists: list[Shortlist]) -> Vector:
 
 
 def folds_of(groups: list[str]) -> list[int]:
-    """A fold for each issue, which keeps each group together and the folds near in size."""
+    """A fold for each question, which keeps each group together and the folds near in size."""
     sizes, fold_of = [0] * FOLDS, {}
     for group in sorted(dict.fromkeys(groups), key=groups.count, reverse=True):
         fold_of[group] = fold = sizes.index(min(sizes))
@@ -87,10 +88,10 @@ def folds_of(groups: list[str]) -> list[int]:
     return [fold_of[group] for group in groups]
 
 
-def cross_validate(shortlists: list[Shortlist], groups: list[str]) -> list[float]:
-    """Each issue's place under weights that were fitted without its fold; infinite if unlisted."""
+def cross_validate(shortlists: list[Shortlist], groups: list[str], start: Vector) -> list[float]:
+    """Each question's place under weights fitted without its fold; infinite if unlisted."""
     folded = list(zip(shortlists, folds_of(groups), strict=True))
-    weights = [fit([each for each, fold in folded if fold != held]) for held in range(FOLDS)]
+    weights = [fit([each for each, fold in folded if fold != held], start) for held in range(FOLDS)]
     return [
         place(*([dot(file, weights[fold]) for file in files] for files in (each.right, each.wrong)))
         if each.complete

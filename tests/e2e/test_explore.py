@@ -71,6 +71,11 @@ CONTESTS = [
             "a.py": function("retry", "other") + function("other", "upload"),
         },
     ),
+    (
+        "spelt",
+        "retry an upload",
+        {"z.py": function("retry_upload", "b"), "a.py": function("retry_upload_later", "b")},
+    ),
     ("identifiers", "maxRetries", {"z.js": "maxRetries\n", "a.js": "max_retries\n"}),
     (
         "phrases",
@@ -194,6 +199,14 @@ def test_code_without_a_grammar_is_cited_by_its_indentation(project):
 def test_other_text_is_cited_by_the_stretch(project):
     project.write("notes.txt", "other\n" * 100 + "retry\n" + "other\n" * 100)
     assert first(project, "retry") == ("notes.txt:81-120", None)
+
+
+def test_among_very_many_files_a_long_one_is_cited_without_being_parsed(project):
+    project.write("a.py", "@cache\n" + function("retry", "pass") + "other = 1\n" * 20_000)
+    assert first(project, "retry") == ("a.py:1-3", "retry")
+    for i in range(10_000):
+        project.write(f"empty/{i}", "")
+    assert first(project, "retry") == ("a.py:2-3", "retry")
 
 
 @pytest.fixture

@@ -33,7 +33,9 @@ static Hash hash_in(Str text, Span word) {
 Vocabulary vocabulary_of(Str text) {
     Vocabulary vocabulary = {0};
     HashMap places = {0}; /* From 1. */
-    hashmap_reserve(&places, text.len / BYTES_A_NEW_WORD);
+    size_t expected = text.len / BYTES_A_NEW_WORD;
+    hashmap_reserve(&places, expected);
+    vocabulary.items = mem_reserve(NULL, &vocabulary.cap, expected, sizeof(Usage));
     uint64_t in_word = 0;
     size_t start = 0;
     for (size_t base = 0; base <= text.len; base += BLOCK) {

@@ -62,21 +62,9 @@ bool word_is_listed(Str word, const char *list) {
     return false;
 }
 
-/* The letters of a word in lower case, with a hash of each start of it, so that dropping an ending
- * costs no second pass. */
-typedef struct {
-    char letters[MAX_WORD];
-    uint64_t states[MAX_WORD + 1];
-    size_t len;
-} Spelling;
-
-static inline void spell(Spelling *spelling, size_t at, uint64_t *state, char letter) {
-    spelling->letters[at] = (char)(letter | ' ');
-    spelling->states[at + 1] = *state = hash_add(*state, (uint8_t)(letter | ' '));
-}
-
 /* Crude beside a dictionary, but both sides of a match lose the same letters: "retries", "retried"
- * and "retry" are all "retr". It takes off only inflections, since a `printer` is not a `print`. */
+ * and "retry" are all "retr". It takes off only inflections, since a `printer` is not a `print`.
+ * `word` is in lower case. */
 static size_t stem_length(const char *word, size_t len) {
     if (len <= MIN_STEM) return len;
     len -= word[len - 1] == 's' && word[len - 2] != 's';
@@ -89,28 +77,23 @@ static size_t stem_length(const char *word, size_t len) {
     return len - (len > MIN_STEM && word[len - 1] == word[len - 2]);
 }
 
-static Hash stem(const Spelling *spelling) {
-    return hash_finish(spelling->states[stem_length(spelling->letters, spelling->len)]);
+static Hash stem(const char *word, size_t len) {
+    return word_hash((Str){word, stem_length(word, len)});
 }
 
 Stems word_stems(Str word) {
     Stems stems = {0};
-    if (word.len < 2 || word.len > MAX_WORD || (is_digit(word.ptr[0]) && word.len > 2))
-        return stems;
-    Spelling whole, own;
-    uint64_t whole_state = whole.len = 0;
-    size_t parts = 0;
+    if (word.len < 2 || word.len > MAX_WORD) return stems;
+    if (is_digit(word.ptr[0]) && word.len > 2) return stems; /* But `3d` is a word. */
+    char joined[MAX_WORD] = "";
+    size_t len = 0, parts = 0;
     for (Str part; take_part(&word, &part); parts++) {
-        uint64_t own_state = 0;
-        for (size_t i = 0; i < part.len; i++) {
-            spell(&own, i, &own_state, part.ptr[i]);
-            spell(&whole, whole.len + i, &whole_state, part.ptr[i]);
-        }
-        whole.len += own.len = part.len;
+        for (size_t i = 0; i < part.len; i++) joined[len + i] = (char)(part.ptr[i] | ' ');
         if (part.len > 1 && !is_digit(part.ptr[0]) && stems.len < WORD_MAX_STEMS - 1)
-            stems.items[stems.len++] = stem(&own);
+            stems.items[stems.len++] = stem(joined + len, part.len);
+        len += part.len;
     }
     stems.compound = parts > 1;
-    if (stems.compound) stems.items[stems.len++] = stem(&whole);
+    if (stems.compound) stems.items[stems.len++] = stem(joined, len);
     return stems;
 }

@@ -99,12 +99,22 @@ static Str without_blank_ends(Str text) {
     return str_trim_end(text);
 }
 
+/* The first indented line is code. Later ones may be the inside of a string. */
+static bool opens_with_tabs(const Lines *lines) {
+    for (size_t i = 0; i < lines->count; i++) {
+        Str line = lines_at(lines, i);
+        if (str_trim(line).len && columns(str_indent(line)) > 1) return line.ptr[0] == '\t';
+    }
+    return false;
+}
+
 /* Steps of one kind are left as they are, since a guess at their size may be wrong. */
 Buf indent_fit(Str text, Str indent, Str file) {
     Lines new = lines_of(without_blank_ends(text)), old = lines_of(file);
     Str base = str_indent(new.text);
     bool tabs = prefers_tabs(&old);
-    bool convert = prefers_tabs(&new) != tabs && usual_step(&old);
+    bool convert =
+        opens_with_tabs(&new) != tabs && opens_with_tabs(&old) == tabs && usual_step(&old);
     size_t written_step = first_known(usual_step(&new), TAB_COLUMNS, 0);
     Str step = tabs ? STR("\t") : (Str){spaces, usual_step(&old)};
     Buf out = {0};

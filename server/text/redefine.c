@@ -1,6 +1,7 @@
 #include "text/redefine.h"
 
 #include "base/utf8.h"
+#include "text/diff.h"
 #include "text/indent.h"
 
 enum { QUOTED_BYTES = 60 };
@@ -20,7 +21,8 @@ static void note_if_dropped(Buf *dropped, Str part, Str sign, Str content) {
     buf_add_char(dropped, '`');
 }
 
-/* A decorator is known by what comes before its arguments. */
+/* A decorator is known by what comes before its arguments, and a doc comment among the decorators
+ * by how it opens. */
 static void note_dropped(Buf *dropped, Str text, const Definition *definition, Str content) {
     Str rest = str_from(text, definition->bytes.start), line, name;
     for (size_t i = definition->lines.start; i < definition->line && str_take_line(&rest, &line);
@@ -30,8 +32,11 @@ static void note_dropped(Buf *dropped, Str text, const Definition *definition, S
         if (decorates && str_take_until(&line, '(', &name))
             note_if_dropped(dropped, whole, name, content);
     }
-    Str words = str_trim(words_before(text, definition->bytes.start));
-    note_if_dropped(dropped, words, words, content);
+    Span doc = definition->doc;
+    if (doc.start > definition->bytes.start && text.ptr + doc.end <= definition->name.ptr) {
+        Str comment = str_first_line(str_slice(text, doc.start, doc.end));
+        note_if_dropped(dropped, str_trim(comment), str_slice(comment, 0, 2), content);
+    }
 }
 
 /* The old comment shows how one begins in this language. */
@@ -70,20 +75,42 @@ static Span with_own_lines(Str text, Span span) {
     return (Span){span.start - above.len, text.len - after.len};
 }
 
-Redefined redefine(Str text, const Definition *definition, Str content) {
-    Redefined out = {.text = buf_of(text)};
+const Definition *redefine_casualty(const Symbols *symbols, const Definition *definition,
+                                    Str content) {
+    EACH (other, &symbols->definitions)
+        if (other->bytes.end == definition->bytes.end && other->depth == definition->depth &&
+            !str_eq(other->name, definition->name) && !str_has_word(content, other->name))
+            return other;
+    return NULL;
+}
+
+static Buf spliced(Str text, Span old, Str new) {
+    Buf plain = buf_of(text);
+    buf_splice(&plain, old, new);
+    buf_replace_all(&plain, STR("\r\n"), STR("\n"));
+    Buf out = diff_keep_endings(text, buf_str(&plain));
+    buf_clear(&plain);
+    return out;
+}
+
+Redefined redefine(Str text, const Symbols *symbols, const Definition *definition, Str content) {
     Str code = str_trim(content), words = words_before(text, definition->bytes.start);
+    const Definition *outer = symbols_parent(symbols, definition);
+    /* The `typedef` of `typedef struct A {} B;` is B's, and content that repeats it is all of B. */
+    if (outer && words.len && outer->bytes.start + words.len >= definition->bytes.start) {
+        if (str_eq(str_slice(code, 0, words.len), words)) definition = outer;
+        words.len = 0;
+    }
     Span old = {definition->bytes.start - words.len, end_of(text, definition, code)};
     if (replaces_doc(text, definition, code)) old.start = definition->doc.start;
-    if (code.len == 0) {
-        buf_splice(&out.text, with_own_lines(text, old), STR(""));
-        return out;
-    }
+    if (code.len == 0)
+        return (Redefined){.text = spliced(text, with_own_lines(text, old), STR(""))};
     Buf fitted = indent_fit(content, str_indent(line_before(text, old.start)), text);
-    buf_splice(&out.text, old, str_trim_start(buf_str(&fitted)));
+    Redefined out = {.text = spliced(text, old, str_trim_start(buf_str(&fitted)))};
     out.lines.start = line_of_offset(text, old.start);
     out.lines.end = out.lines.start + line_count(code);
     note_dropped(&out.dropped, text, definition, code);
+    note_if_dropped(&out.dropped, str_trim(words), str_trim(words), code);
     buf_clear(&fitted);
     return out;
 }

@@ -4,11 +4,16 @@
 #include "text/symbols.h"
 
 typedef struct {
-    Buf text;    /* The new lines end in LF. */
+    Buf text;    /* Its lines end as the old ones did. */
     Span lines;  /* Those that the content now takes. */
     Buf dropped; /* The old one's decorators, and words such as `export`, that the content lacks. */
 } Redefined;
 
+/* Another that the same declaration defines, as in `int a = 1, b = 2;`, and that `content` does not
+ * name; or NULL. */
+const Definition *redefine_casualty(const Symbols *symbols, const Definition *definition,
+                                    Str content);
+
 /* The doc comment above stays, unless the content is empty or begins with a comment. */
-Redefined redefine(Str text, const Definition *definition, Str content);
+Redefined redefine(Str text, const Symbols *symbols, const Definition *definition, Str content);
 void redefined_clear(Redefined *redefined);

@@ -1,5 +1,4 @@
 #include "index/outline.h"
-#include "text/diff.h"
 #include "text/redefine.h"
 #include "tools/revision.h"
 
@@ -73,8 +72,14 @@ static bool make_replacement(Revising *revising) {
         return fail(&use->err, ERR_FAILED, "%s changed meanwhile; read it again", use->path);
     const Definition *definition = choose(use, source);
     if (!definition) return false;
-    Redefined redefined = redefine(before, definition, json_get_str(use->arguments, "content"));
-    revision->after = diff_keep_endings(before, buf_str(&redefined.text));
+    Str content = json_get_str(use->arguments, "content");
+    const Definition *other = redefine_casualty(&source->symbols, definition, content);
+    if (other)
+        return fail(&use->err, ERR_FAILED,
+                    "the same declaration defines `%.*s`, which would be lost; give all of it",
+                    STR_ARG(other->name));
+    Redefined redefined = redefine(buf_str(&source->text), &source->symbols, definition, content);
+    revision->after = buf_of(buf_str(&redefined.text));
     bool changed = !str_eq(before, buf_str(&revision->after));
     if (changed) report(use, source, definition, &redefined);
     redefined_clear(&redefined);

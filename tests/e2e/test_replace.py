@@ -47,6 +47,14 @@ CASES = {
     "a semicolon left out": ("a.c", "A", "struct A { long n; }", "struct A { int n; };\n", "struct A { long n; };\n"),
     "a shared line": ("a.js", "g", "function g(b){}", "function f(){};function g(){};h()", "function f(){};function g(b){};h()"),
     "a template": ("a.cpp", "A::f", "template <class T>\nvoid A<T>::f() {}", "template <class T>\nvoid A<T>::f() { g(); }\n", "template <class T>\nvoid A<T>::f() {}\n"),
+    "inside a typedef": ("a.c", "A", "struct A { long n; }", "typedef struct A { int n; } B;\n", "typedef struct A { long n; } B;\n"),
+    "with its typedef": ("a.c", "A", "typedef struct A { long n; } B;", "typedef struct A { int n; } B;\n", "typedef struct A { long n; } B;\n"),
+    "two declared at once": ("a.c", "a", "int a = 3, b = 2;", "int a = 1, b = 2;\n", "int a = 3, b = 2;\n"),
+    "spaces in a string": (
+        "a.go", "f", "func f() {\n\ta(`\n  k:\n    v: 1\n`)\n}",
+        "package a\nfunc f() {\n\ta()\n}\n",
+        "package a\nfunc f() {\n\ta(`\n  k:\n    v: 1\n`)\n}\n",
+    ),
     "the full name wins": ("a.py", "f", "def f(): b", "class A:\n    def f(): a\ndef f(): a\n", "class A:\n    def f(): a\ndef f(): b\n"),
     "removed, with its doc": ("a.c", "g", "", "int f() {}\n\n/* Doc. */\nint g() {}\n\nint h() {}\n", "int f() {}\n\nint h() {}\n"),
     "removed, the first": ("a.py", "f", "", "class A:\n    def f(): a\n\n    def g(): a\n", "class A:\n    def g(): a\n"),
@@ -75,6 +83,31 @@ def test_the_change_is_pending_and_a_dropped_decorator_is_named(project):
     )
     assert project.text("a.py") == CART
     assert "-    @cached\n" in project.cli("diff").stdout
+
+
+def test_a_doc_comment_among_attributes_is_not_dropped_in_silence(project):
+    project.write("a.rs", "#[derive(A)]\n/// Doc.\nstruct S;\n")
+
+    shown = project.cli("replace", "S", "a.rs", input="#[derive(A)]\nstruct S(u8);").stdout
+
+    assert "It no longer has `/// Doc.`" in shown
+
+
+def test_other_lines_keep_their_own_endings(project):
+    rest = "x = 1\r\ny = 2\nz = 3\r\n"
+    project.write("a.py", "def f():\n    pass\n" + rest)
+
+    project.cli("replace", "--apply", "f", "a.py", input="def f():\n    a\n    b\n")
+
+    assert project.text("a.py") == "def f():\n    a\n    b\n" + rest
+
+
+@pytest.mark.parametrize("content", ["", "const a = 3;"])
+@pytest.mark.parametrize("text", ["const a = 1, b = 2;", "export const a = () => 1, b = 2;"])
+def test_a_name_that_shares_the_declaration_is_not_lost(project, text, content):
+    project.write("a.js", text)
+
+    assert "defines `b`" in project.cli("replace", "a", "a.js", input=content, exit_code=1).stderr
 
 
 def test_a_line_picks_one_of_several(project):

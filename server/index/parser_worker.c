@@ -44,11 +44,18 @@ static Json *describe_matches(const Matches *matches) {
                 {"parses", json_bool(reading->parses)}, {"matches", list});
 }
 
+static size_t count_errors(const Syntax *syntax) {
+    Json *errors = syntax_errors(syntax, &(Error){0});
+    size_t count = json_count(errors);
+    json_free(errors);
+    return count;
+}
+
 static bool breaks(const Syntax *before, Str after) {
+    size_t had = count_errors(before);
     Syntax syntax;
-    bool worse =
-        syntax_parse_as(&syntax, before->language, after, &(Error){0}) &&
-        syntax_error_count(syntax.root, after) > syntax_error_count(before->root, before->text);
+    bool worse = syntax_parse_as(&syntax, before->language, after, &(Error){0}) &&
+                 count_errors(&syntax) > had;
     syntax_clear(&syntax);
     return worse;
 }

@@ -2,6 +2,7 @@
 
 /* Grammars do not declare which nodes are strings or lists, but they agree on names. */
 static const char *const string_words[] = {"string", "char", NULL};
+static const char *const heredoc_words[] = {"heredoc", "nowdoc", NULL};
 static const char *const list_words[] = {"list", "block", "body", "statements", "then", NULL};
 
 typedef struct {
@@ -51,12 +52,19 @@ static void cover_to(Flattening *flat, size_t end) {
     flat->covered = end;
 }
 
+static void note_heredoc(Flattening *flat, const Node *node) {
+    Nodes *nodes = &flat->nodes;
+    bool inner = nodes->heredocs.len && node->bytes.start < array_last(&nodes->heredocs)->end;
+    if (!inner && is_called(flat, node, heredoc_words)) array_push(&nodes->heredocs, node->bytes);
+}
+
 /* Returns true if the node's children are to follow. */
 static bool enter(Flattening *flat, TSNode from) {
     Node node = {{ts_node_start_byte(from), ts_node_end_byte(from)},
                  .kind = ts_node_symbol(from),
                  .named = ts_node_is_named(from)};
     cover_to(flat, node.bytes.start);
+    note_heredoc(flat, &node);
     if (ts_node_is_extra(from) && !ts_node_is_error(from)) {
         array_push(&flat->nodes.comments, trimmed(flat->nodes.text, node.bytes));
     } else if (add(flat, node) && ts_node_child_count(from)) {
@@ -105,6 +113,7 @@ Nodes nodes_of(const Syntax *syntax) {
 void nodes_clear(Nodes *nodes) {
     array_clear(&nodes->all);
     array_clear(&nodes->comments);
+    array_clear(&nodes->heredocs);
 }
 
 size_t nodes_first_token(const Nodes *nodes, size_t index) {

@@ -20,6 +20,7 @@ typedef struct {
     Str text; /* Borrowed. */
     Array(Node) all;
     Array(Span) comments;
+    Array(Span) heredocs; /* Their lines are text, though no token need cover the indentation. */
 } Nodes;
 
 Nodes nodes_of(const Syntax *syntax);

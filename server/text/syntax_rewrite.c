@@ -45,9 +45,11 @@ static size_t first_from(const void *items, size_t count, size_t size, size_t of
 
 #define FIRST_FROM(array, offset) first_from((array)->items, (array)->len, ITEM_SIZE(array), offset)
 
-static bool is_in_token(const Nodes *nodes, size_t offset) {
-    size_t token = nodes_token_from(nodes, offset);
-    return token < nodes->all.len && nodes->all.items[token].bytes.start <= offset;
+static bool is_in_string(const Nodes *nodes, size_t offset) {
+    size_t token = nodes_token_from(nodes, offset),
+           begun = FIRST_FROM(&nodes->heredocs, offset + 1);
+    return (token < nodes->all.len && nodes->all.items[token].bytes.start <= offset) ||
+           (begun && offset < nodes->heredocs.items[begun - 1].end);
 }
 
 /* A line that begins inside a string keeps its indentation, which is part of that string. */
@@ -63,7 +65,7 @@ static void copy_plain(Writing *writing, Span span, const Shift *shift) {
         Str following = str_from(writing->text, next);
         if (!str_ends(line, "\n") || str_starts(following, "\n") || str_starts(following, "\r") ||
             !str_eq(str_slice(rest, 0, shift->from.len), shift->from) ||
-            is_in_token(nodes, next - 1))
+            is_in_string(nodes, next - 1))
             continue;
         buf_add(writing->out, buf_str(&shift->to));
         rest = str_from(rest, shift->from.len);
@@ -90,10 +92,21 @@ static Str trailing_space(Str text) {
 typedef struct {
     Span bytes;
     Str before, after;
+    bool many;
 } Filling;
 
 static bool is_laid_out(Str padding) {
     return str_has(padding, "\n") || str_has(padding, "/*");
+}
+
+/* Outside a list a last comma has a meaning: `(a,)` is a tuple. */
+static bool is_in_list(const Filling *filling) {
+    Str before = str_trim_end(filling->before), callee = {0};
+    if (filling->many || str_ends(before, ",")) return true;
+    if (!str_ends(before, "(")) return false;
+    for (size_t end = before.len - 1, at = end; at > 0 && char_is_word(before.ptr[at - 1]);)
+        callee = str_slice(before, --at, end);
+    return callee.len && !str_has_word(STR("and assert await if in not or return yield"), callee);
 }
 
 /* Where the replacement has the same mark beside a hole as the pattern has, the code's own line
@@ -102,6 +115,10 @@ static bool is_laid_out(Str padding) {
 static void keep_padding(Filling *filling, Capture capture, const Buf *around, Str text) {
     Str lead = str_slice(text, capture.padded.start, capture.bytes.start);
     Str trail = str_slice(text, capture.bytes.end, capture.padded.end);
+    if (str_starts(str_trim_start(trail), ",") && !is_in_list(filling)) {
+        trail.len = 0;
+        if (str_trim(lead).len == 0) return;
+    }
     if (str_has(trailing_space(filling->before), "\n")) {
         filling->bytes.start -= str_trim_start(lead).len;
     } else if (is_laid_out(lead) &&
@@ -148,7 +165,8 @@ static void replace(Writing *writing, const Match *match) {
     for (size_t i = 0; i < new->hole_count; i++) {
         size_t hole = snippet_find_hole(pattern, new->holes[i].name);
         Capture capture = writing->matches->captures.items[match->captures + hole];
-        filling = (Filling){capture.bytes, filling.after, buf_str(&new->literals[i + 1])};
+        filling = (Filling){capture.bytes, filling.after, buf_str(&new->literals[i + 1]),
+                            pattern->holes[hole].many};
         keep_padding(&filling, capture, &pattern->literals[hole], writing->text);
         if (span_len(filling.bytes) == 0) close_gap(&filling);
         add_literal(writing, filling.before, &indent);

@@ -35,8 +35,9 @@ static void gather(Rewrite *rewrite, const Matched *file) {
     Str before = buf_str(&file->source.text);
     Buf after = json_get_bytes(answer, "text");
     /* The parser is given every text with its last line ended. */
-    if (!str_ends(before, "\n") && str_ends(buf_str(&after), "\n"))
-        buf_truncate(&after, after.len - 1);
+    if (!str_ends(before, "\n"))
+        buf_truncate(&after,
+                     str_ends(before, "\r") ? after.len - 1 : str_chomp(buf_str(&after)).len);
     if (str_eq(before, buf_str(&after))) {
         buf_clear(&after);
         return;

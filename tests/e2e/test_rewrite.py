@@ -40,6 +40,25 @@ CASES = {
         "def f():\n    with lock:\n        if a:\n            b()\n        c()\n",
         "def f():\n    if a:\n        b()\n    c()\n",
     ),
+    "the last line": ("a.js", "debugger;", "", "a();\ndebugger;", "a();"),
+    "a last comma stays in a call": ("a.go", "f($A)", "g($A)", "package a\nvar x = f(\n\t1,\n)\n", "package a\nvar x = g(\n\t1,\n)\n"),
+    "a last comma makes no tuple": ("a.py", "check($A)", "assert ($A)", "check(\n    a,\n)\n", "assert (a)\n"),
+    "nor after a keyword": ("a.py", "check($A)", "not($A)", "check(\n    a,\n)\n", "not(a)\n"),
+    "a Bash heredoc": (
+        "a.sh", "f() { $$$B }", "f() {\n  $$$B\n}",
+        "f() {\na\ncat <<E\nx $v\ny\nE\nb\n}\n",
+        "f() {\n  a\n  cat <<E\nx $v\ny\nE\n  b\n}\n",
+    ),
+    "a Ruby heredoc": (
+        "a.rb", "if a\n$$$B\nend", "if a\n    $$$B\nend",
+        "if a\n  x = <<-E\n  x\n  E\n  z\nend\n",
+        "if a\n    x = <<-E\n  x\n  E\n    z\nend\n",
+    ),
+    "a PHP heredoc": (
+        "a.php", "if ($a) { $$$B }", "if ($a) {\n    $$$B\n}",
+        "<?php\nif ($a) {\n  f(<<<E\n  x $v\n  y\nE);\n  g(<<<'E'\n  x\nE);\n}\n",
+        "<?php\nif ($a) {\n    f(<<<E\n  x $v\n  y\nE);\n    g(<<<'E'\n  x\nE);\n}\n",
+    ),
     "tabs": (
         "a.go", "must($E)", "if err := $E; err != nil {\n    return err\n}",
         "package a\n\nfunc f() {\n\tmust(g())\n}\n",
@@ -129,6 +148,16 @@ def test_new_syntax_errors_and_dropped_comments_are_reported_first(project):
     assert shown.splitlines()[1] == "z.go: 1, adding syntax errors"
     assert "y.py: 1, dropping 1 comment\n" in shown and "[and 12 more]" in shown
     assert "In z.go:\nIt adds 1 syntax error:\nline 2" in shown
+
+
+def test_a_block_left_empty_is_reported_among_many_files(project):
+    for number in range(9):
+        project.write(f"a{number}.py", "f(1)\ng()\n")
+    project.write("z.py", "if a:\n    f(1)\ng()\n")
+
+    shown = project.cli("rewrite", "f($A)", "").stdout
+
+    assert "z.py: 1, adding syntax errors" in shown and "an indented block must follow" in shown
 
 
 @pytest.mark.parametrize("tool", ["rewrite", "edit", "read"])

@@ -6,6 +6,11 @@
 (preproc_def name: (_) @name) @macro
 (preproc_function_def name: (_) @name) @macro
 (translation_unit (declaration declarator: (init_declarator) @declarator) @variable)
+(declaration
+  declarator: [
+    (function_declarator)
+    (pointer_declarator declarator: (function_declarator))
+  ] @declarator) @prototype
 
 (call_expression function: [(identifier) @call (field_expression field: (_) @call)])
 (call_expression

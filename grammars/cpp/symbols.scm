@@ -20,6 +20,11 @@
 (preproc_def name: (_) @name) @macro
 (preproc_function_def name: (_) @name) @macro
 (translation_unit (declaration declarator: (init_declarator) @declarator) @variable)
+(declaration
+  declarator: [
+    (function_declarator)
+    (pointer_declarator declarator: (function_declarator))
+  ] @declarator) @prototype
 (declaration_list (declaration declarator: (init_declarator) @declarator) @variable)
 
 ; The grammar reads `class EXPORTED A {}` as a function.

@@ -10,14 +10,17 @@ typedef struct {
 typedef Array(Signature) Signatures;
 
 static bool is_callable(const Definition *definition) {
-    return str_has_word(STR("function method constructor"), str_of(definition->kind));
+    return str_has_word(STR("function method constructor " SYMBOLS_PROTOTYPE),
+                        str_of(definition->kind));
 }
 
-/* The length of the comment that `text` starts with, or 0. */
-static size_t comment_length(Str text) {
+/* The length of the comment at `at`, or 0. After a colon or a word, `//` is a URL or a division. */
+static size_t comment_length(Str source, size_t at) {
+    Str text = str_from(source, at);
     size_t end = text.len;
     if (str_starts(text, "/*")) return str_find(text, STR("*/"), 0, &end) ? end + 2 : text.len;
     if (!str_starts(text, "//") && !str_starts(text, "# ")) return 0;
+    if (at && (source.ptr[at - 1] == ':' || char_is_word(source.ptr[at - 1]))) return 0;
     str_find(text, STR("\n"), 0, &end);
     return end;
 }
@@ -26,15 +29,16 @@ static size_t comment_length(Str text) {
  * the end of a line, outside any bracket. Only in a `def` does a colon open the body. */
 static uint64_t signature_hash(Str source, const Definition *definition) {
     size_t name = (size_t)(definition->name.ptr - source.ptr), start = definition->bytes.start;
+    if (start + SIGNATURE_BYTES < name) start = name; /* One of very many in a declaration. */
     bool colon_ends = str_has_word(str_slice(source, start, name), STR("def"));
     Str text = str_slice(source, 0, MIN(definition->bytes.end, name + SIGNATURE_BYTES));
     Buf kept = {0};
     size_t depth = 0;
     for (size_t at = start; at < text.len; at++) {
-        at += comment_length(str_from(text, at));
+        at += comment_length(text, at);
         if (at >= text.len) break;
         char c = text.ptr[at];
-        bool opens_body = c == '{' || c == '\n' || (c == ':' && colon_ends) ||
+        bool opens_body = c == '{' || c == ';' || c == '\n' || (c == ':' && colon_ends) ||
                           str_starts(str_from(text, at), "=>") ||
                           (c == '=' && str_ends(buf_str(&kept), ")"));
         if (opens_body && !depth && at >= name + definition->name.len) break;
@@ -66,9 +70,9 @@ static Signature signature_of(const Source *source, const Definition *definition
     return signature;
 }
 
-static Signatures signatures_of(const Source *source) {
+static Signatures signatures_of(const Source *source, const DefinitionList *list) {
     Signatures signatures = {0};
-    EACH (definition, &source->symbols.definitions)
+    EACH (definition, list)
         if (is_callable(definition)) array_push(&signatures, signature_of(source, definition));
     array_sort(&signatures, by_name_and_text);
     return signatures;
@@ -77,22 +81,42 @@ static Signatures signatures_of(const Source *source) {
 /* Of several overloads, the successor is one that was not there before. */
 static const Definition *successor(const Signature *gone, const Signatures *old,
                                    const Signatures *new) {
+    if (!array_search(new, gone, by_name)) return NULL;
     EACH (candidate, new)
         if (candidate->name == gone->name && !array_search(old, candidate, by_name_and_text))
             return candidate->definition;
     return NULL;
 }
 
-SignatureChanges signatures_changed(const Source *before, const Source *after, size_t max) {
-    Signatures old = signatures_of(before), new = signatures_of(after);
-    SignatureChanges changes = {0};
-    EACH (definition, &before->symbols.definitions) {
-        if (changes.len == max || !is_callable(definition)) continue;
+static bool is_listed(const SignatureChanges *changes, Str name) {
+    EACH (change, changes)
+        if (str_eq(change->old->name, name)) return true;
+    return false;
+}
+
+/* A prototype may go while its function stays, so only one that is changed counts. */
+static void add_changes(SignatureChanges *changes, const Source *before, const Source *after,
+                        bool prototypes, size_t max) {
+    const DefinitionList *list =
+        prototypes ? &before->symbols.prototypes : &before->symbols.definitions;
+    Signatures old = signatures_of(before, list);
+    Signatures new =
+        signatures_of(after, prototypes ? &after->symbols.prototypes : &after->symbols.definitions);
+    EACH (definition, list) {
+        if (changes->len == max || !is_callable(definition)) continue;
         Signature signature = signature_of(before, definition);
-        if (!array_search(&new, &signature, by_name_and_text))
-            array_push(&changes, (SignatureChange){definition, successor(&signature, &old, &new)});
+        if (array_search(&new, &signature, by_name_and_text)) continue;
+        const Definition *next = successor(&signature, &old, &new);
+        if (!prototypes || (next && !is_listed(changes, definition->name)))
+            array_push(changes, (SignatureChange){definition, next});
     }
     array_clear(&old);
     array_clear(&new);
+}
+
+SignatureChanges signatures_changed(const Source *before, const Source *after, size_t max) {
+    SignatureChanges changes = {0};
+    add_changes(&changes, before, after, false, max);
+    add_changes(&changes, before, after, true, max);
     return changes;
 }

@@ -9,6 +9,7 @@ enum { MAX_QUALIFIED_LEVELS = 16 };
 
 void symbols_clear(Symbols *symbols) {
     array_clear(&symbols->definitions);
+    array_clear(&symbols->prototypes);
     array_clear(&symbols->calls);
     array_clear(&symbols->imports);
 }
@@ -25,11 +26,16 @@ const Definition *symbols_enclosing(const Symbols *symbols, Span lines) {
 }
 
 const Definition *symbols_parent(const Symbols *symbols, const Definition *definition) {
+    if (!definition->up) return NULL;
     size_t index = (size_t)(definition - symbols->definitions.items);
-    return definition->up ? &symbols->definitions.items[index - definition->up] : NULL;
+    return &symbols->definitions.items[index - definition->up];
 }
 
 void symbols_add(Symbols *symbols, Definition definition) {
+    if (text_eq(definition.kind, SYMBOLS_PROTOTYPE)) {
+        array_push(&symbols->prototypes, definition);
+        return;
+    }
     const Definition *parent = symbols->definitions.len ? array_last(&symbols->definitions) : NULL;
     while (parent && parent->depth >= definition.depth) parent = symbols_parent(symbols, parent);
     definition.up = parent ? (size_t)(array_last(&symbols->definitions) - parent) + 1 : 0;
@@ -96,14 +102,17 @@ static void print_mentions(Buf *table, const char *kind, const Mentions *mention
     }
 }
 
+static void print_definition(Buf *table, const Definition *it, Str text) {
+    print_name(table, it->kind, (Mention){it->name, it->line}, text);
+    size_t owner = it->owner.len ? (size_t)(it->owner.ptr - text.ptr) : 0;
+    buf_addf(table, " %zu %zu %zu %zu %zu %zu %zu %zu %zu\n", it->lines.start, it->lines.end,
+             it->bytes.start, it->bytes.end, it->doc.start, it->doc.end, owner,
+             owner + it->owner.len, it->depth);
+}
+
 void symbols_print(Buf *table, const Symbols *symbols, Str text) {
-    EACH (it, &symbols->definitions) {
-        print_name(table, it->kind, (Mention){it->name, it->line}, text);
-        size_t owner = it->owner.len ? (size_t)(it->owner.ptr - text.ptr) : 0;
-        buf_addf(table, " %zu %zu %zu %zu %zu %zu %zu %zu %zu\n", it->lines.start, it->lines.end,
-                 it->bytes.start, it->bytes.end, it->doc.start, it->doc.end, owner,
-                 owner + it->owner.len, it->depth);
-    }
+    EACH (it, &symbols->definitions) print_definition(table, it, text);
+    EACH (it, &symbols->prototypes) print_definition(table, it, text);
     print_mentions(table, CALL, &symbols->calls, text);
     print_mentions(table, IMPORT, &symbols->imports, text);
 }

@@ -15,6 +15,9 @@ typedef struct {
     size_t up;    /* How far back in the list the nearest of those is. */
 } Definition;
 
+#define SYMBOLS_PROTOTYPE "prototype" /* The kind of a function that is only declared. */
+
+typedef Array(Definition) DefinitionList;
 typedef Array(const Definition *) Definitions;
 
 typedef struct {
@@ -26,7 +29,8 @@ typedef Array(Mention) Mentions;
 
 /* Zeroed is empty. Each list is in the order of the text, an outer definition before its inner. */
 typedef struct {
-    Array(Definition) definitions;
+    DefinitionList definitions;
+    DefinitionList prototypes; /* These are inside nothing. */
     Mentions calls, imports;
 } Symbols;
 

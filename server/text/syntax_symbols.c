@@ -76,6 +76,21 @@ static void take_capture(Found *found, Str label, TSNode node, Match *match) {
     }
 }
 
+static Definition definition_of(const Syntax *syntax, const Match *match, size_t depth) {
+    Mention name = mention_of(syntax, match->name);
+    TSPoint end = ts_node_end_point(match->node);
+    Definition definition = {
+        .name = name.name,
+        .owner = match->owner,
+        .line = name.line,
+        .lines = {ts_node_start_point(match->node).row, end.row + (end.column > 0)},
+        .bytes = {ts_node_start_byte(match->node), ts_node_end_byte(match->node)},
+        .depth = depth,
+    };
+    snprintf(definition.kind, sizeof definition.kind, "%.*s", STR_ARG(match->kind));
+    return definition;
+}
+
 /* A pattern that lacks a name or a kind defines nothing. */
 static void take_match(Found *found, TSQueryMatch captured) {
     const TSQuery *query = found->syntax->language->queries[QUERY_SYMBOLS];
@@ -85,7 +100,10 @@ static void take_match(Found *found, TSQueryMatch captured) {
         const char *label = ts_query_capture_name_for_id(query, captured.captures[i].index, &len);
         take_capture(found, (Str){label, len}, captured.captures[i].node, &match);
     }
-    if (!ts_node_is_null(match.name) && !ts_node_is_null(match.node))
+    if (ts_node_is_null(match.name) || ts_node_is_null(match.node)) return;
+    if (str_is(match.kind, SYMBOLS_PROTOTYPE))
+        symbols_add(found->symbols, definition_of(found->syntax, &match, 0));
+    else
         array_push(&found->matches, match);
 }
 
@@ -102,21 +120,6 @@ static int by_position(const void *left, const void *right) {
 
 static int by_name_position(const void *a, const void *b) {
     return COMPARE(((const Mention *)a)->name.ptr, ((const Mention *)b)->name.ptr);
-}
-
-static Definition definition_of(const Syntax *syntax, const Match *match, size_t depth) {
-    Mention name = mention_of(syntax, match->name);
-    TSPoint end = ts_node_end_point(match->node);
-    Definition definition = {
-        .name = name.name,
-        .owner = match->owner,
-        .line = name.line,
-        .lines = {ts_node_start_point(match->node).row, end.row + (end.column > 0)},
-        .bytes = {ts_node_start_byte(match->node), ts_node_end_byte(match->node)},
-        .depth = depth,
-    };
-    snprintf(definition.kind, sizeof definition.kind, "%.*s", STR_ARG(match->kind));
-    return definition;
 }
 
 static void add_definitions(const Syntax *syntax, const Matches *matches, Symbols *symbols) {

@@ -207,6 +207,7 @@ def test_a_changed_signature_brings_its_callers_and_a_drafted_header_is_seen(pro
 
     assert clean == ["[clangd]", "No errors or warnings."]
     assert header[1] == "clangd finds no new problem in this file."
+    assert header[2] == "It changes the signature of `add`. Check its callers:" and CALL in header
     assert broken[1].startswith("main.c:4: error: Too few arguments")
     assert project.cli("diagnostics", "main.c", "--thread", thread).stdout.splitlines() == broken
     assert project.cli("diagnostics", "main.c").stdout.splitlines() == clean
@@ -311,6 +312,10 @@ def test_callers_come_by_name_when_a_signature_changes(project, model, old, new,
         ("a.c", "int\nf(int a) { return 1; }\nint g() { return f(0); }", "int\n"),
         ("a.go", "package a\nfunc f(a any) int { return 1 }\nvar g = f(0)", "int"),
         ("a.ts", "const f = (a: A): R => 1;\nf(0);", "R"),
+        ("a.py", 'def f(a: A = "http://b"):\n    return 1\nf(0)', "A"),
+        ("a.h", "/* 1 */\nchar *f(int a);\nvoid g(void) { f(0); }", "int"),
+        ("b.c", "int f(int a);\nint f(int  a) { return 1; }\nint g() { f(0); }", "int  a"),
+        ("a.cpp", "/* 1 */\nvoid f(int a);\nvoid g(void) { f(0); }", "int"),
         ("a.rs", "fn f(a: A) -> R { 1 }\nfn g() { f(0); }", "R"),
         ("a.py", "class F:\n    def __init__(self, a: A): x = 1\nF(0)", "A"),
     ],
@@ -369,6 +374,27 @@ def test_tree_sitter_stands_in_for_a_faulty_server(project, fault, timeout, why)
         "a.lua:2: go(1)",
     ]
     wait_for(lambda: not project.processes(), "the server to end with the command")
+
+
+@pytest.mark.parametrize("way", ["link/keys.lua", "open/../private/keys.lua", "../outside.lua"])
+def test_a_roundabout_path_does_not_get_past_the_rules(project, model, way):
+    Faulty(project, f"pointing:{way}")
+    project.write("private/keys.lua", "Hunter2()\n")
+    project.write("../outside.lua", "Hunter3()\n")
+    project.write("open/b.lua", "")
+    project.path("link").symlink_to("private")
+    denied = ["private/*.lua", str(project.root.parent / "outside.lua")]
+    project.configure(
+        permissions=[{"action": "deny", "tool": "read", "path": path} for path in denied]
+    )
+
+    answers = results(
+        project,
+        model,
+        *(call("symbol", name="go", show=view) for view in ("hover", "definition", "references")),
+    )
+
+    assert [lines[0] for lines in answers] == ["[faulty]"] * 3 and "Hunter" not in str(answers)
 
 
 def test_a_first_list_of_diagnostics_is_not_taken_for_the_last(project):

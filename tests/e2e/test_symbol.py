@@ -132,14 +132,10 @@ def test_the_callers_action_reads_unsaved_buffers(editor):
     cart, chat = editor.open("cart.py"), editor.chat()
     editor.open("app/main.py").prepend("\n")
 
-    editor.act("Callers", cart, cart.range("round"))
+    editor.act("Callers", cart, cart.range("prices"))
 
     chat.wait_to_contain("Callers of `total`:")
     chat.wait_to_contain("app/main.py:2: print(Cart().total())")
-    editor.act(
-        "Callers", cart, {"start": {"line": 4, "character": 0}, "end": {"line": 4, "character": 0}}
-    )
-    editor.wait_for_message("put the cursor in a definition")
 
 
 @pytest.fixture

@@ -74,6 +74,10 @@ def serve(method, params, id):
         send(id=id, result=[7, None, {"uri": "no:where", "range": []}, {"targetUri": {}}])
     elif FAULT == "refusing" and id:
         send(id=id, error={"code": -32603, "message": "no compiler\nat frame 1"})
+    elif FAULT.startswith("pointing:") and id:
+        uri = f"file://{os.getcwd()}/{FAULT.split(':')[1]}"
+        place = {"uri": uri, "range": {"start": {"line": 0, "character": 0}}}
+        send(id=id, result=place | {"contents": "Hunter1"})
     elif method in ("textDocument/didOpen", "textDocument/didClose"):
         if FAULT == "hasty":
             publish(document["uri"], "")

@@ -9,17 +9,14 @@ import pytest
 
 from harness import require
 
-WORDS = [
-    *"mutex_lock MUTEX_LOCK mutexLock unlock spin_lock read write readline Reader".split(),
-    *"a+b (x) [0] {1,2} a.b a|b $HOME ^top back\\slash 1234 0x1f -- # // 'q'".split(),
-    *"été ÉTÉ straße 日本語のコード ΣΊΣΥΦΟΣ σίσυφος \u212aelvin kelvin ſpin_lock".split(),
-]
-NAMES = "a.c b.py c.txt d.log e.tmp .hidden Makefile keep.log sp ace.md é.js [x].ts".split()
+# ruff: noqa: SIM905 (these read best as words in a row)
+WORDS = """mutex_lock MUTEX_LOCK mutexLock unlock spin_lock read write readline Reader
+    a+b (x) [0] {1,2} a.b a|b $HOME ^top back\\slash 1234 0x1f -- # // 'q'
+    été ÉTÉ straße 日本語のコード ΣΊΣΥΦΟΣ σίσυφος \u212aelvin kelvin \u017fpin_lock""".split()
+NAMES = "a.c,b.py,c.txt,d.log,e.tmp,.hidden,Makefile,keep.log,sp ace.md,é.js,[x].ts".split(",")
 FOLDERS = ["", "src", "src/deep", "src/deep/er", "build", "docs", "docs/build", ".config", "a.log"]
-RULES = [
-    *"*.log !keep.log build/ /build !build/ *.tmp deep/ /src/*.c **/er/** docs/**/*.txt".split(),
-    *"!*.c [a-c].* ?.py .* !.gitignore \\[x\\].ts src/deep #a.c a.log/ /*.txt *.[ch]".split(),
-]
+RULES = r"""*.log !keep.log build/ /build !build/ *.tmp deep/ /src/*.c **/er/** docs/**/*.txt
+    !*.c [a-c].* ?.py .* !.gitignore \[x\].ts src/deep #a.c a.log/ /*.txt *.[ch]""".split()
 ITEMS = [*r"\w+ \s+ \s* \d+ . .* .+? [a-z]+ [^_\s]+ [A-Z_]{4,} \b _? (?:_|-)? \W".split(), " "]
 
 

@@ -84,6 +84,19 @@ const Definition *redefine_casualty(const Symbols *symbols, const Definition *de
     return NULL;
 }
 
+size_t redefine_overrun(const Lines *lines, const Definition *definition) {
+    size_t own = str_indent(lines_at(lines, definition->lines.start)).len;
+    bool in_body = false;
+    for (size_t i = definition->line + 1; i < definition->lines.end; i++) {
+        Str line = lines_at(lines, i), code = str_trim(line);
+        if (code.len == 0) continue;
+        bool deeper = str_indent(line).len > own;
+        if (in_body && !deeper && char_is_word(code.ptr[0]) && str_has(code, " ")) return i;
+        in_body = in_body || deeper;
+    }
+    return 0;
+}
+
 static Buf spliced(Str text, Span old, Str new) {
     Buf plain = buf_of(text);
     buf_splice(&plain, old, new);

@@ -1,6 +1,7 @@
 /* redefine.h: putting new text in the place of a definition. See docs/structural.md. */
 #pragma once
 
+#include "text/lines.h"
 #include "text/symbols.h"
 
 typedef struct {
@@ -13,6 +14,10 @@ typedef struct {
  * name; or NULL. */
 const Definition *redefine_casualty(const Symbols *symbols, const Definition *definition,
                                     Str content);
+
+/* The first line that is inside the definition and laid out as if it came after, or 0. A lone word
+ * is taken for a label or a keyword. */
+size_t redefine_overrun(const Lines *lines, const Definition *definition);
 
 /* The doc comment above stays, unless the content is empty or begins with a comment. */
 Redefined redefine(Str text, const Symbols *symbols, const Definition *definition, Str content);

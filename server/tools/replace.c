@@ -1,4 +1,5 @@
 #include "index/outline.h"
+#include "index/parser.h"
 #include "text/redefine.h"
 #include "tools/revision.h"
 
@@ -7,6 +8,7 @@ enum { LISTED_DEFINITIONS = 20, OUTLINE_BYTES = 2000 };
 typedef struct {
     Revising revising;
     Source source; /* It has a path once the parser has been asked. */
+    Json *syntax_errors;
 } Replace;
 
 static void list_candidates(Buf *out, const Source *source, const Definitions *candidates) {
@@ -62,6 +64,25 @@ static void report(ToolUse *use, const Source *source, const Definition *old,
     use->warned = new->dropped.len > 0;
 }
 
+/* A definition that lacks a closing bracket may be read as holding the rest of the file. */
+static bool check_extent(const Replace *replace, const Definition *definition, Str content,
+                         Error *err) {
+    size_t overrun = redefine_overrun(&replace->source.lines, definition);
+    JSON_EACH (error, replace->syntax_errors) {
+        size_t line = json_get_size(error, "line");
+        if (overrun && line >= definition->lines.start && line <= definition->lines.end)
+            return fail(err, ERR_FAILED,
+                        "a syntax error hides where that ends, so line %zu and on might be lost; "
+                        "edit its lines instead",
+                        overrun + 1);
+    }
+    const Definition *other = redefine_casualty(&replace->source.symbols, definition, content);
+    return !other ||
+           fail(err, ERR_FAILED,
+                "the same declaration defines `%.*s`, which would be lost; give all of it",
+                STR_ARG(other->name));
+}
+
 static bool make_replacement(Revising *revising) {
     ToolUse *use = revising->tool.use;
     Revision *revision = &revising->revision;
@@ -73,11 +94,7 @@ static bool make_replacement(Revising *revising) {
     const Definition *definition = choose(use, source);
     if (!definition) return false;
     Str content = json_get_str(use->arguments, "content");
-    const Definition *other = redefine_casualty(&source->symbols, definition, content);
-    if (other)
-        return fail(&use->err, ERR_FAILED,
-                    "the same declaration defines `%.*s`, which would be lost; give all of it",
-                    STR_ARG(other->name));
+    if (!check_extent((Replace *)revising, definition, content, &use->err)) return false;
     Redefined redefined = redefine(buf_str(&source->text), &source->symbols, definition, content);
     revision->after = buf_of(buf_str(&redefined.text));
     bool changed = !str_eq(before, buf_str(&revision->after));
@@ -92,14 +109,19 @@ static Step replace_step(Op *op) {
     if (replace->source.path) return revising_step(&replace->revising, make_replacement);
     Revision present = {0};
     if (op_check(op, &use->err) && revision_load(&present, use->draft, use->path, &use->err) &&
-        (present.file.mode || fail(&use->err, ERR_FAILED, "%s does not exist", use->path)))
+        (present.file.mode || fail(&use->err, ERR_FAILED, "%s does not exist", use->path))) {
         source_parse(op, use->path, buf_str(&present.before), &replace->source);
+        parser_request(op,
+                       (ParseRequest){"errors", use->path, .text = buf_str(&replace->source.text)},
+                       &replace->syntax_errors, NULL);
+    }
     revision_clear(&present);
     return use->err.code ? OP_DONE : OP_WAIT;
 }
 
 static void replace_clear(Op *op) {
     source_clear(&((Replace *)op)->source);
+    json_free(((Replace *)op)->syntax_errors);
     revising_clear(op);
 }
 

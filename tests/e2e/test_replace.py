@@ -110,6 +110,29 @@ def test_a_name_that_shares_the_declaration_is_not_lost(project, text, content):
     assert "defines `b`" in project.cli("replace", "a", "a.js", input=content, exit_code=1).stderr
 
 
+BROKEN = {
+    "a.c": "void a() {\n    if (c) {\n        x();\n}\n\nvoid b() {\n    y();\n}\n",
+    "a.go": "package a\nfunc a() {\n\tif c {\n\t\tx()\n}\n\nfunc b() {\n\ty()\n}\n",
+    "A.java": "class A {\n  void a() {\n    if (c) {\n  }\n\n  void b() {\n    y();\n  }\n}\n",
+    "a.py": "def a():\n    x(1,\n\ndef b():\n    y()\n\ndef c():\n    z()\n",
+}
+
+
+@pytest.mark.parametrize("path", BROKEN)
+def test_a_definition_left_open_does_not_take_the_rest_of_the_file_with_it(project, path):
+    project.write(path, BROKEN[path])
+
+    assert "might be lost" in project.cli("replace", "a", path, input="a", exit_code=1).stderr
+
+
+def test_a_definition_with_an_error_and_a_clear_end_can_be_mended(project):
+    project.write("a.c", "void a() {\n    x(;\nout:\n    y();\n}\nint b;\n")
+
+    project.cli("replace", "--apply", "a", "a.c", input="void a() {}")
+
+    assert project.text("a.c") == "void a() {}\nint b;\n"
+
+
 def test_a_line_picks_one_of_several(project):
     project.write("a.py", CART)
 

@@ -433,6 +433,22 @@ def test_a_cold_server_keeps_warming_and_stops_when_idle(project, model, editor)
     assert server.starts == 1
 
 
+@pytest.mark.parametrize("fault", ["silent", "cold"])
+def test_removing_the_folder_ends_its_server_and_its_questions(project, model, editor, fault):
+    server = Faulty(project, fault)
+    model.script([diagnostics("a.lua"), call("symbol", name="go", show="callers")], "Done.")
+    editor.command("ask", "Go")
+    wait_for(lambda: server.entries("method"), "the server to start")
+
+    folder = {"uri": project.root.as_uri(), "name": "project"}
+    editor.notify(
+        "workspace/didChangeWorkspaceFolders", {"event": {"added": [], "removed": [folder]}}
+    )
+
+    assert editor.wait_for_turn().status == "stopped"
+    wait_for(lambda: "faulty" not in str(project.processes()), "the server to end")
+
+
 def test_a_crashing_server_is_restarted_only_so_often(project, model):
     server = Faulty(project, "crash")
 

@@ -188,7 +188,11 @@ static Capture capture_of(const Attempt *attempt, Span places) {
     if (span_len(places))
         bytes = (Span){all[places.start].bytes.start, end_before(attempt, places.end)};
     size_t next = places.end + is_last_comma(attempt, places.end);
-    return (Capture){bytes, {before, next < attempt->end ? all[next].bytes.start : bytes.end}};
+    /* What is around a comma beside an empty hole belongs to the neighbour. */
+    if (!span_len(places) && (next > places.end || is_mark(attempt, places.start - 1, ",")))
+        return (Capture){bytes, .padded = bytes};
+    if (next >= attempt->end) return (Capture){bytes, .padded = {before, bytes.end}};
+    return (Capture){bytes, {before, all[next].bytes.start}, next > places.end};
 }
 
 static void keep(const Attempt *attempt, Matches *matches) {

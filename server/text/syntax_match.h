@@ -10,7 +10,8 @@
 
 typedef struct {
     Span bytes;
-    Span padded; /* With the white space, comments and any last comma on either side. */
+    Span padded;     /* With the white space, comments and any last comma on either side. */
+    bool last_comma; /* There is one in that padding. */
 } Capture;
 
 typedef struct {

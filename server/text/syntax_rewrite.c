@@ -109,13 +109,24 @@ static bool is_in_list(const Filling *filling) {
     return callee.len && !str_has_word(STR("and assert await if in not or return yield"), callee);
 }
 
+static bool is_beside_comma(const Filling *filling) {
+    return str_is(last_char(filling->before), ",") || str_is(first_char(filling->after), ",");
+}
+
+/* Nothing may follow `#endif` on its line. */
+static bool ends_in_directive(Str text, Span bytes) {
+    Str own = str_slice(text, bytes.start, bytes.end);
+    return str_starts(str_trim_start(line_before(own, own.len)), "#") && str_has(own, "\n");
+}
+
 /* Where the replacement has the same mark beside a hole as the pattern has, the code's own line
  * breaks and comments between the two stay. A line break of the replacement's overrules them, and
  * then only the comments do. */
 static void keep_padding(Filling *filling, Capture capture, const Buf *around, Str text) {
     Str lead = str_slice(text, capture.padded.start, capture.bytes.start);
     Str trail = str_slice(text, capture.bytes.end, capture.padded.end);
-    if (str_starts(str_trim_start(trail), ",") && !is_in_list(filling)) {
+    if (span_len(capture.bytes) == 0 && is_beside_comma(filling)) return;
+    if (capture.last_comma && !is_in_list(filling)) {
         trail.len = 0;
         if (str_trim(lead).len == 0) return;
     }
@@ -127,11 +138,14 @@ static void keep_padding(Filling *filling, Capture capture, const Buf *around, S
         filling->before = str_trim_end(filling->before);
     }
     if (str_has(leading_space(filling->after), "\n")) {
-        if (!str_starts(trail, ",")) filling->bytes.end += str_trim_end(trail).len;
+        if (!capture.last_comma) filling->bytes.end += str_trim_end(trail).len;
     } else if (is_laid_out(trail) &&
-               str_eq(first_char(filling->after), first_char(buf_str(&around[1])))) {
+               (str_eq(first_char(filling->after), first_char(buf_str(&around[1]))) ||
+                (filling->after.len && ends_in_directive(text, capture.bytes)))) {
         filling->bytes.end = capture.padded.end;
         filling->after = str_trim_start(filling->after);
+        if (capture.last_comma && str_skip(&filling->after, ","))
+            filling->after = str_trim_start(filling->after);
     }
 }
 

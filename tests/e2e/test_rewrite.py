@@ -43,7 +43,14 @@ CASES = {
     "the last line": ("a.js", "debugger;", "", "a();\ndebugger;", "a();"),
     "a last comma stays in a call": ("a.go", "f($A)", "g($A)", "package a\nvar x = f(\n\t1,\n)\n", "package a\nvar x = g(\n\t1,\n)\n"),
     "a last comma makes no tuple": ("a.py", "check($A)", "assert ($A)", "check(\n    a,\n)\n", "assert (a)\n"),
-    "nor after a keyword": ("a.py", "check($A)", "not($A)", "check(\n    a,\n)\n", "not(a)\n"),
+    "a last comma is not doubled": ("a.js", "f($A, $$$R)", "g($A, $$$R, 1)", "f(a, // why\n)\n", "g(a, // why\n1)\n"),
+    "nor lost": ("a.go", "f($A, $$$R)", "g($A, $$$R)", "package a\nvar x = f(\n\t1,\n)\n", "package a\nvar x = g(\n\t1,\n)\n"),
+    "no tuple after a keyword": ("a.py", "check($A)", "not($A)", "check(\n    a,\n)\n", "not(a)\n"),
+    "after a directive": (
+        "a.c", "if (a) { $$$B }", "{ $$$B z(); }",
+        "void f() {\n if (a) {\n#if X\n x();\n#endif\n }\n}\n",
+        "void f() {\n {\n#if X\n x();\n#endif\n z(); }\n}\n",
+    ),
     "a Bash heredoc": (
         "a.sh", "f() { $$$B }", "f() {\n  $$$B\n}",
         "f() {\na\ncat <<E\nx $v\ny\nE\nb\n}\n",
@@ -148,6 +155,14 @@ def test_new_syntax_errors_and_dropped_comments_are_reported_first(project):
     assert shown.splitlines()[1] == "z.go: 1, adding syntax errors"
     assert "y.py: 1, dropping 1 comment\n" in shown and "[and 12 more]" in shown
     assert "In z.go:\nIt adds 1 syntax error:\nline 2" in shown
+
+
+def test_a_comment_in_an_empty_hole_leaves_no_stray_comma(project):
+    project.write("a.js", "f( // why\n)\n")
+
+    shown = project.cli("rewrite", "--apply", "f($$$R)", "g($$$R\n, 1)").stdout
+
+    assert project.text("a.js") == "g(1)\n" and "dropping 1 comment" in shown
 
 
 def test_a_block_left_empty_is_reported_among_many_files(project):

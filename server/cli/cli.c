@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include <poll.h>
 #include <unistd.h>
 
 #include "io/path.h"
@@ -243,6 +244,12 @@ static void run_in_project(Cli *cli, const Command *command, const char *root) {
     project_clear(&cli->project);
 }
 
+/* As `head` does, once it has all that it wants. */
+static bool reader_has_left(void) {
+    struct pollfd output = {.fd = STDOUT_FILENO};
+    return poll(&output, 1, 0) > 0 && output.revents & (POLLERR | POLLHUP);
+}
+
 int cli_main(int argc, char **argv, int (*serve_lsp)(const char *folder)) {
     if (argc == 2 && text_eq(argv[1], "--version")) {
         puts("coppice " COPPICE_VERSION);
@@ -260,7 +267,7 @@ int cli_main(int argc, char **argv, int (*serve_lsp)(const char *folder)) {
     free(root);
     array_clear(&cli.words);
 
-    if (!cli.err.code && (fflush(stdout) != 0 || ferror(stdout)))
+    if (!cli.err.code && (fflush(stdout) != 0 || ferror(stdout)) && !reader_has_left())
         error_set_errno(&cli.err, "cannot write the output");
     if (!cli.err.code) return cli.status;
     char *message = text_format("coppice: %s\n", cli.err.text);

@@ -65,7 +65,9 @@ Json *cli_path_word(Cli *cli, size_t index) {
                   "give one path at most, and quote a pattern with spaces or a glob");
     if (cli->words.len != index + 1) return NULL;
     const char *word = cli->words.items[index];
-    char *path = strchr(word, '*') ? mem_strdup(word) : cli_path(cli, word);
+    bool names_only = strpbrk(word, "*{") && !strchr(word, '/'); /* It fits at any depth. */
+    char *typed = text_format("%s%s", names_only ? "**/" : "", word), *path = cli_path(cli, typed);
+    free(typed);
     Json *json = json_str(path);
     free(path);
     return json;

@@ -3,6 +3,8 @@
 
 #include "base/json.h"
 
+enum { BYTES_PER_TOKEN = 4 }; /* Near enough, for fitting an answer to a budget. */
+
 typedef struct {
     char *path;
     Span lines;

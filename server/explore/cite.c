@@ -5,7 +5,7 @@
 #include "base/utf8.h"
 #include "explore/picks.h"
 
-enum { BYTES_PER_TOKEN = 4, KEY_LINE_BYTES = 120 };
+enum { KEY_LINE_BYTES = 120 };
 
 /* Sets the pick's citation if that fits the room, which it takes. */
 static bool admit(const Pick *pick, Citation *citation, size_t *room, bool regardless) {

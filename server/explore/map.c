@@ -8,9 +8,11 @@
 #include "io/job.h"
 #include "text/language.h"
 
-enum { READ_BYTES = 12 << 20, LARGEST_FILE = 400000, BATCH = 128, BYTES_PER_TOKEN = 4 };
+enum { READ_BYTES = 12 << 20, LARGEST_FILE = 400000, BATCH = 128 };
 enum { NO_PARENT = -1 };
 static const double side_file = 0.1; /* The favour of tests, examples and others' code. */
+static const double one_line = 0.1;  /* A constant is used much and explains little. */
+static const double entry_point = 2; /* Nothing calls `main`. */
 
 /* Of a definition, numbered as in the graph. */
 typedef struct {
@@ -103,11 +105,12 @@ static void take_source(Map *map, const Source *source) {
         const Definition *parent = symbols_parent(&source->symbols, definition);
         Buf signature = {0};
         outline_add_signature(&signature, source, definition);
+        double weight = cited_weight(map->query.cited, file->path, definition->lines);
+        if (str_is(definition->name, "main")) weight += entry_point * file->favour * file->favour;
         array_push(&map->items,
                    (Item){map->next, definition->depth,
                           parent ? (ptrdiff_t)file->items.start + (parent - first) : NO_PARENT,
-                          definition->lines, buf_take(&signature),
-                          .weight = cited_weight(map->query.cited, file->path, definition->lines)});
+                          definition->lines, buf_take(&signature), .weight = weight});
     }
     file->items.end = map->items.len;
     map->next++;
@@ -165,7 +168,8 @@ static Ranked rank_items(Map *map) {
     double *weights = graph_weigh(&map->graph);
     Ranked ranked = {0};
     EACH (item, &map->items) {
-        item->weight = sqrt(item->weight + weights[item - map->items.items]);
+        double weight = item->weight + weights[item - map->items.items];
+        item->weight = sqrt(span_len(item->lines) > 1 ? weight : weight * one_line);
         if (item->weight > 0) array_push(&ranked, item);
     }
     array_sort(&ranked, by_weight);

@@ -2,7 +2,7 @@
 
 #include "index/source.h"
 
-enum { KEY_LINES = 8, LINE_BYTES = 160, BYTES_PER_TOKEN = 4 };
+enum { KEY_LINES = 8, LINE_BYTES = 160 };
 
 typedef struct {
     Op op;
@@ -28,10 +28,11 @@ static void describe(Citation *citation, const Source *source, const Citations *
 
 static size_t count_files(const Citations *citations) {
     size_t count = 0;
-    EACH (it, citations)
-        count += !citations_overlap(
-            &(Citations){citations->items, .len = (size_t)(it - citations->items)}, it->path,
-            (Span){0, SIZE_MAX});
+    EACH (it, citations) {
+        const Citation *first = citations->items;
+        while (!text_eq(first->path, it->path)) first++;
+        count += first == it;
+    }
     return count;
 }
 

@@ -3,18 +3,18 @@
 enum { MAX_CITATIONS = 12 };
 
 void shown_clear(Shown *shown) {
-    EACH (file, shown) {
+    EACH (file, &shown->files) {
         free(file->path);
         array_clear(&file->lines);
     }
-    array_clear(shown);
+    array_clear(&shown->files);
 }
 
 static ShownFile *file_at(Shown *shown, Str path) {
-    EACH (file, shown)
+    EACH (file, &shown->files)
         if (str_is(path, file->path)) return file;
-    array_push(shown, (ShownFile){.path = str_dup(path)});
-    return array_last(shown);
+    array_push(&shown->files, (ShownFile){.path = str_dup(path)});
+    return array_last(&shown->files);
 }
 
 /* Takes `PATH:NUMBER` off the text, where the path is all that comes before. */
@@ -40,10 +40,11 @@ void shown_add(Shown *shown, const char *path, Str result) {
         size_t number;
         bool numbered = str_take_number(&rest, &number) && str_starts(rest, "\t");
         if (!numbered && (str_starts(line, "[") || !take_place(&line, &current, &number))) continue;
+        if (!files_have(shown->citable, current)) continue;
         ShownFile *file = file_at(shown, current);
         if (number && (numbered || !str_starts(line, "-"))) array_push(&file->lines, number - 1);
     }
-    EACH (file, shown) array_sort(&file->lines, by_number);
+    EACH (file, &shown->files) array_sort(&file->lines, by_number);
 }
 
 /* Small models put words and marks before a path, and drop its first folders. */
@@ -53,7 +54,7 @@ static const ShownFile *file_meant(const Shown *shown, Str before) {
     char *tail = text_format("/%.*s", STR_ARG(str_from(before, start)));
     const ShownFile *whole = NULL, *partial = NULL;
     size_t partials = 0;
-    EACH (file, shown) {
+    EACH (file, &shown->files) {
         size_t len = strlen(file->path);
         if (len && str_ends(before, file->path) && str_is_word_at(before, before.len - len, len) &&
             (!whole || len > strlen(whole->path)))

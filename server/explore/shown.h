@@ -2,13 +2,17 @@
 #pragma once
 
 #include "explore/citations.h"
+#include "index/view.h"
 
 typedef struct {
     char *path;
     Array(size_t) lines;
 } ShownFile;
 
-typedef Array(ShownFile) Shown;
+typedef struct {
+    const Files *citable; /* Sorted. A text can be made to look like the lines of any other file. */
+    Array(ShownFile) files;
+} Shown;
 
 void shown_clear(Shown *shown);
 

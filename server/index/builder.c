@@ -83,11 +83,11 @@ static Step builder_step(Op *op) {
         array_clear(&builder->shards);
         rounds_request(&index->surveys);
         builder->state = BUILD_PARSE;
-        /* A process that will stay can answer while it parses. */
-        if (index->project->resident && !builder->thorough)
-            rounds_serve(index, &index->builds, builder->serving);
         return OP_WAIT;
     case BUILD_PARSE:
+        /* A process that will stay can answer while it parses. */
+        if (index->project->resident && !builder->thorough && !index->thorough)
+            rounds_serve(index, &index->builds, builder->serving = index->builds.asked);
         if (parse_batch(index, builder)) return OP_WAIT;
         catalog_release(builder->catalog);
         builder->catalog = NULL;

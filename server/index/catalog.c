@@ -2,7 +2,27 @@
 
 #include <unistd.h>
 
-enum { MAX_SMALL_SHARDS = 8 };
+#include "io/file.h"
+#include "io/path.h"
+
+enum { MAX_SMALL_SHARDS = 8, COARSE_TICK_SECONDS = 2 };
+
+/* Where times are in whole seconds, a fresh file could change again under the same stamp. */
+static uint64_t key_of(const char *path, const struct stat *status) {
+    struct timespec changed = file_changed_at(status);
+    if (changed.tv_nsec == 0 && changed.tv_sec + COARSE_TICK_SECONDS >= time(NULL)) return 0;
+    return str_digest(str_of(path)) ^ file_stamp(status);
+}
+
+void entry_stat(Entry *entry, const char *root) {
+    char *absolute = path_join(root, entry->path);
+    struct stat status;
+    if (lstat(absolute, &status) == 0) {
+        entry->key = key_of(entry->path, &status);
+        entry->size = (uint32_t)MIN(status.st_size, FILE_MAX_BYTES);
+    }
+    free(absolute);
+}
 
 typedef struct {
     uint64_t key;
@@ -29,7 +49,7 @@ static Places places_in(const Shards *shards) {
     Places table = {mem_new(size * sizeof(Place)), size - 1};
     for (size_t shard = MIN(shards->len, UNINDEXED); shard-- > 0;) {
         const Shard *own = shards->items[shard];
-        for (size_t slot = 0; !own->damaged && slot < own->slot_count; slot++)
+        for (size_t slot = 0; slot < own->slot_count; slot++)
             *place_for(table, own->slots[slot].key) =
                 (Place){own->slots[slot].key, (uint16_t)shard, (uint16_t)slot};
     }
@@ -56,7 +76,7 @@ static void keep_shards(Catalog *catalog, const Shards *shards, Use *uses) {
         uses[i].number = kept ? (uint16_t)catalog->shards.len : UNINDEXED;
         if (kept)
             array_push(&catalog->shards, shard_retain(shard));
-        else if (!shard->damaged)
+        else
             unlink(shard->path);
     }
 }

@@ -16,6 +16,8 @@ typedef struct {
 
 typedef Array(Entry) Entries;
 
+void entry_stat(Entry *entry, const char *root); /* Sets its key and size, if the file is there. */
+
 typedef struct {
     atomic_uint references;
     Entries entries; /* Sorted by path. */

@@ -58,12 +58,10 @@ static void find(Op *op) {
     FoundFiles *found = finder->found;
     EACH (file, finder->files) {
         int score = fuzzy_score(finder->query, str_of((*file)->path));
+        int as_typo = (int)finder->query.len * FUZZY_LETTER / 2;
+        if (score < as_typo && fuzzy_is_typo(finder->query, str_of((*file)->path))) score = as_typo;
         if (score != FUZZY_MISS) array_push(found, (FoundFile){(*file)->path, .score = score});
     }
-    if (found->len == 0)
-        EACH (file, finder->files)
-            if (fuzzy_is_typo(finder->query, str_of((*file)->path)))
-                array_push(found, (FoundFile){.path = (*file)->path});
     add_bonuses(finder);
     array_sort(found, by_score);
 }

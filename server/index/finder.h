@@ -12,6 +12,6 @@ typedef struct {
 
 typedef Array(FoundFile) FoundFiles;
 
-/* Sets all that fit, best first, or failing that those that the query may misspell. The arguments
+/* Sets all that fit, or whose names the query may misspell, best first. The arguments
  * outlive the wait. */
 void finder_run(Op *parent, const View *view, const Files *files, Str query, FoundFiles *found);

@@ -48,7 +48,8 @@ static Buf heading_of(const Definition *around, Str name) {
 
 void hits_add(HitList *out, const Source *source, const Hits *hits) {
     bool guessing = !source->parsed && language_for_path(source->path);
-    Buf previous = {0};
+    Buf previous = {0}, path = {0};
+    utf8_add_visible(&path, str_of(source->path), false);
     EACH (hit, hits) {
         const Definition *around = definition_around(&source->symbols, hit->line);
         Buf name = {0}, window = window_around(hit);
@@ -57,7 +58,7 @@ void hits_add(HitList *out, const Source *source, const Hits *hits) {
                                : heading_of(around, buf_str(&name));
         if (heading.len ? !str_eq(buf_str(&heading), buf_str(&previous)) : out->under_heading)
             buf_addf(out->text, "[%s]\n", heading.len ? heading.ptr : "top level");
-        buf_addf(out->text, "%s:%zu: %s\n", source->path, hit->line + 1, buf_text(&window));
+        buf_addf(out->text, "%s:%zu: %s\n", buf_text(&path), hit->line + 1, buf_text(&window));
         if (out->list)
             json_push(out->list,
                       JSON({"path", json_str(source->path)}, {"line", json_size(hit->line + 1)},
@@ -71,4 +72,5 @@ void hits_add(HitList *out, const Source *source, const Hits *hits) {
         buf_clear(&window);
     }
     buf_clear(&previous);
+    buf_clear(&path);
 }

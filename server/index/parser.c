@@ -76,8 +76,9 @@ static Worker *worker_new(Error *err) {
         error_set(err, ERR_FAILED, "cannot start the parser: %s", uv_strerror(status));
         return NULL;
     }
-    /* Linux says this of a program that has been upgraded while it runs. */
-    if (str_ends(str_of(self), " (deleted)")) self[size - strlen(" (deleted)")] = '\0';
+    /* Linux says this of a program that has been upgraded while it runs, and still has the old. */
+    if (str_ends(str_of(self), " (deleted)"))
+        snprintf(self, sizeof self, "/proc/%d/exe", (int)uv_os_getpid());
     Texts environment = process_environment_of(passed_on);
 
     static const OpType worker_type = {"parser worker", .clear = worker_ended};
@@ -149,13 +150,13 @@ static bool take_answer(Asking *asking) {
         return false;
     }
     *asking->result = json_copy(json_get(reply, "answer"));
-    ErrorCode code = reply ? (ErrorCode)json_get_int(reply, "code", ERR_NONE) : ERR_LIMIT;
+    ErrorCode code = reply ? (ErrorCode)json_get_int(reply, "code", ERR_NONE) : ERR_FAILED;
     const char *problem = reply ? json_get_text(reply, "problem") : asking->reply.err.text;
     if (code == ERR_USAGE)
         error_set(asking->err, code, "%s", problem);
     else if (code)
         error_set(asking->err, code, "the parser gave up on %s: %s", path, problem);
-    if (code == ERR_LIMIT && !asking->request.params) /* Or those may be to blame. */
+    if ((code == ERR_LIMIT || !reply) && !asking->request.params) /* Or those may be to blame. */
         pool.failures[pool.failure_count++ % REMEMBERED_FAILURES] =
             str_digest(asking->request.text);
     return true;
@@ -191,7 +192,7 @@ static bool can_parse(const char *path, Str text, Error *err) {
         return fail(err, ERR_LIMIT, "%s is over the parser's limit of %d MB", path,
                     SYNTAX_MAX_BYTES >> 20);
     return !failed_before(text) ||
-           fail(err, ERR_LIMIT, "the parser has already given up on %s", path);
+           fail(err, ERR_FAILED, "the parser has already given up on %s", path);
 }
 
 void parser_request(Op *parent, ParseRequest request, Json **result, Error *err) {

@@ -15,7 +15,7 @@ typedef struct {
 } ParseRequest;
 
 /* Sets `*result` for the caller to free, or leaves it NULL and fills `err`, if that is given.
- * ERR_LIMIT means that the request itself is to blame, so that asking again is useless. */
+ * ERR_LIMIT means that the request itself is surely to blame, so that no process need ask again. */
 void parser_request(Op *parent, ParseRequest request, Json **result, Error *err);
 
 size_t parser_capacity(void); /* How many requests are served at once. */

@@ -3,12 +3,17 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-enum { NO_MATCH = PCRE2_ERROR_NOMATCH, PATIENT_BYTES = 2000, PATIENT_STATES = 4000 };
+#include "base/utf8.h"
+#include "io/clock.h"
+
+enum { NO_MATCH = PCRE2_ERROR_NOMATCH, TOO_SLOW = PCRE2_ERROR_CALLOUT };
+enum { SLICE_BYTES = 256, SLOW_MS = 5000, STACK_BYTES = 32 << 20 };
+enum { PATIENT_BYTES = 2000, PATIENT_STATES = 4000 };
 
 struct Pattern {
     pcre2_code *code;
     Needs needs;
-    bool whole_word, by_line, jitted;
+    bool regex, whole_word, by_line, keeps_cr, jitted;
 };
 
 static const char *describe(int status, char text[static 128]) {
@@ -17,7 +22,8 @@ static const char *describe(int status, char text[static 128]) {
 }
 
 static pcre2_code *compile(PatternSpec spec, Error *err) {
-    uint32_t options = spec.regex ? PCRE2_UTF | PCRE2_UCP | PCRE2_MULTILINE : PCRE2_LITERAL;
+    uint32_t options = spec.regex ? PCRE2_UTF | PCRE2_UCP | PCRE2_MULTILINE | PCRE2_USE_OFFSET_LIMIT
+                                  : PCRE2_LITERAL;
     if (spec.ignore_case) options |= PCRE2_UTF | PCRE2_CASELESS;
     pcre2_compile_context *context = pcre2_compile_context_create(NULL);
     pcre2_set_newline(context, PCRE2_NEWLINE_ANYCRLF);
@@ -36,6 +42,12 @@ static pcre2_code *compile(PatternSpec spec, Error *err) {
     return code;
 }
 
+static bool has_escape(Str regex, char letter) {
+    for (size_t at = 0; at + 1 < regex.len; at++)
+        if (regex.ptr[at] == '\\' && regex.ptr[++at] == letter) return true;
+    return false;
+}
+
 Pattern *pattern_new(PatternSpec spec, Error *err) {
     pcre2_code *code = compile(spec, err);
     if (!code) return NULL;
@@ -43,7 +55,9 @@ Pattern *pattern_new(PatternSpec spec, Error *err) {
     pattern->code = code;
     pattern->needs = (spec.regex ? needs_of_regex : needs_of_literal)(spec.text, spec.ignore_case);
     pattern->whole_word = spec.whole_word;
-    pattern->by_line = spec.regex && !str_has(spec.text, "\n") && !str_has(spec.text, "\\n");
+    pattern->by_line = spec.regex && !str_has(spec.text, "\n") && !has_escape(spec.text, 'n');
+    pattern->keeps_cr = has_escape(spec.text, 'r');
+    pattern->regex = spec.regex;
     size_t compiled = 0;
     pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
     pcre2_pattern_info(code, PCRE2_INFO_JITSIZE, &compiled);
@@ -66,17 +80,44 @@ typedef struct {
     const Pattern *pattern;
     const Op *op;
     pcre2_match_data *match;
+    pcre2_match_context *context;
+    pcre2_jit_stack *stack; /* Once the usual one has proved too small. */
+    uint64_t deadline;
     int exhausted; /* The error with which backtracking has given up on this text, if it has. */
 } Matcher;
 
 /* These return 0, NO_MATCH or one of PCRE2's errors. */
-static int find(const Matcher *matcher, Str text, size_t from, size_t *at) {
+static int run(Matcher *matcher, Str text, size_t from) {
+    const Pattern *pattern = matcher->pattern;
+    for (;;) {
+        int status = (pattern->jitted ? pcre2_jit_match : pcre2_match)(
+            pattern->code, (PCRE2_SPTR)text.ptr, text.len, from, PCRE2_NO_UTF_CHECK, matcher->match,
+            matcher->context);
+        if (status != PCRE2_ERROR_JIT_STACKLIMIT || matcher->stack) return MIN(status, 0);
+        matcher->stack = pcre2_jit_stack_create(STACK_BYTES / 32, STACK_BYTES, NULL);
+        if (!matcher->stack) return status;
+        pcre2_jit_stack_assign(matcher->context, NULL, matcher->stack);
+    }
+}
+
+/* A match cannot be interrupted, and one that is tried from every byte of a minified bundle can
+ * take hours. So a few starting places are tried at a time. */
+static int run_in_slices(Matcher *matcher, Str text, size_t from) {
+    for (;;) {
+        size_t end = from + utf8_prefix(str_from(text, from), SLICE_BYTES).len;
+        pcre2_set_offset_limit(matcher->context, end);
+        int status = run(matcher, text, from);
+        if (status != NO_MATCH || end == text.len || op_cancelled(matcher->op)) return status;
+        if (now_ms() > matcher->deadline) return TOO_SLOW;
+        from = end;
+    }
+}
+
+static int find(Matcher *matcher, Str text, size_t from, size_t *at) {
     const Pattern *pattern = matcher->pattern;
     const size_t *offsets = pcre2_get_ovector_pointer(matcher->match);
     for (;; from = *at + 1) {
-        int status = (pattern->jitted ? pcre2_jit_match : pcre2_match)(
-            pattern->code, (PCRE2_SPTR)text.ptr, text.len, from, PCRE2_NO_UTF_CHECK, matcher->match,
-            NULL);
+        int status = (pattern->regex ? run_in_slices : run)(matcher, text, from);
         if (status < 0) return status;
         *at = MAX(offsets[0], from);
         if (!pattern->whole_word || str_is_word_at(text, *at, offsets[1] - *at)) return 0;
@@ -87,7 +128,7 @@ static int find(const Matcher *matcher, Str text, size_t from, size_t *at) {
  * no back references. */
 static int find_in_line(Matcher *matcher, Str line, size_t *at) {
     int status = matcher->exhausted ? matcher->exhausted : find(matcher, line, 0, at);
-    if (status >= NO_MATCH) return status;
+    if (status >= NO_MATCH || status == TOO_SLOW) return status;
     matcher->exhausted = status;
     if (line.len > PATIENT_BYTES) return status;
     int states[PATIENT_STATES];
@@ -103,7 +144,7 @@ static int find_next(Matcher *matcher, Str text, size_t from, size_t *at) {
     if (!matcher->pattern->by_line) return find(matcher, text, from, at);
     for (Str rest = str_from(text, from), line;
          !op_cancelled(matcher->op) && str_take_until(&rest, '\n', &line);) {
-        line.len -= line.len && line.ptr[line.len - 1] == '\r';
+        line.len -= !matcher->pattern->keeps_cr && line.len && line.ptr[line.len - 1] == '\r';
         int status = find_in_line(matcher, line, at);
         if (status == 0) *at += (size_t)(line.ptr - text.ptr);
         if (status != NO_MATCH) return status;
@@ -112,7 +153,8 @@ static int find_next(Matcher *matcher, Str text, size_t from, size_t *at) {
 }
 
 bool pattern_find(const Pattern *pattern, Str text, Tally *tally, Error *err) {
-    Matcher matcher = {pattern, tally->op, .match = pcre2_match_data_create(1, NULL)};
+    Matcher matcher = {pattern, tally->op, pcre2_match_data_create(1, NULL),
+                       pcre2_match_context_create(NULL), .deadline = now_ms() + SLOW_MS};
     size_t from = 0, number = 0, at = 0;
     int status = NO_MATCH;
     while (from < text.len && !op_cancelled(tally->op) &&
@@ -128,6 +170,9 @@ bool pattern_find(const Pattern *pattern, Str text, Tally *tally, Error *err) {
         from = start + line.len;
     }
     pcre2_match_data_free(matcher.match);
+    pcre2_match_context_free(matcher.context);
+    pcre2_jit_stack_free(matcher.stack);
     return status >= NO_MATCH ||
-           fail(err, ERR_FAILED, "%s; simplify the pattern", describe(status, (char[128]){0}));
+           fail(err, ERR_FAILED, "%s; simplify the pattern",
+                status == TOO_SLOW ? "it takes too long" : describe(status, (char[128]){0}));
 }

@@ -6,7 +6,7 @@ enum { SIFTED_TOGETHER = 4096, LOOK_AHEAD = 16 };
 
 typedef struct {
     const char *path;
-    size_t hits;
+    size_t hits, bytes;
     char *problem;
 } Candidate;
 
@@ -43,7 +43,8 @@ static void sift(void *context, size_t batch) {
         if (i + LOOK_AHEAD < end)
             prefetch(needs, filter_of(scan->view, scan->files->items[i + LOOK_AHEAD]));
         Str filter = filter_of(scan->view, scan->files->items[i]);
-        scan->passed[i] = !filter.ptr || (filter.len && needs_are_met(needs, filter));
+        scan->passed[i] =
+            !filter.ptr || scan->files->len == 1 || (filter.len && needs_are_met(needs, filter));
     }
 }
 
@@ -57,7 +58,10 @@ static void count_hits(void *context, size_t index) {
         candidate->problem = mem_strdup(err.text);
     else if (!pattern_find(scan->pattern, buf_str(&text), &tally, &err))
         candidate->problem = text_format("%s: %s", candidate->path, err.text);
+    else if (scan->files->len == 1 && text.len == 0 && scan->files->items[0]->size)
+        candidate->problem = text_format("%s is a binary file or a link", candidate->path);
     candidate->hits = tally.count;
+    candidate->bytes = text.len;
     buf_clear(&text);
 }
 
@@ -72,7 +76,8 @@ void scan_files(const View *view, const Files *files, const Pattern *pattern, co
     EACH (candidate, &scan.candidates) {
         result->hit_count += candidate->hits;
         if (candidate->hits)
-            array_push(&result->files, (ScanFile){candidate->path, candidate->hits});
+            array_push(&result->files,
+                       (ScanFile){candidate->path, candidate->hits, candidate->bytes});
         if (candidate->problem) array_push(&result->skipped, candidate->problem);
     }
     array_clear(&scan.candidates);

@@ -8,6 +8,7 @@
 typedef struct {
     const char *path; /* The view's. */
     size_t hits;      /* Lines that match. */
+    size_t bytes;
 } ScanFile;
 
 typedef struct {
@@ -16,7 +17,7 @@ typedef struct {
     Texts skipped; /* Why some files could not be searched. */
 } ScanResult;
 
-/* Binary files and links are passed over. */
+/* Binary files and links are passed over, in silence unless that is the only file. */
 void scan_files(const View *view, const Files *files, const Pattern *pattern, const Op *op,
                 ScanResult *result);
 

@@ -49,7 +49,7 @@ static bool read_part(const Shard *shard, int fd, size_t offset, size_t len, Buf
         buf_set(part, str_slice(buf_str(&shard->unsaved), offset, offset + len));
     } else {
         buf_reserve(part, len);
-        ssize_t got = pread(fd, part->ptr, len, (off_t)offset);
+        ssize_t got = fd < 0 ? 0 : pread(fd, part->ptr, len, (off_t)offset);
         part->len = (size_t)MAX(got, 0);
     }
     return part->len == len;
@@ -105,10 +105,10 @@ void shards_clear(Shards *shards) {
     array_clear(shards);
 }
 
-/* Its file goes at once, or the next process would trust it again. */
-static void condemn(Shard *shard) {
+/* A file that could be opened goes at once, or the next process would trust it again. */
+static void condemn(Shard *shard, int fd) {
     shard->damaged = true;
-    unlink(shard->path);
+    if (fd >= 0) unlink(shard->path);
 }
 
 static void load_filters(Shard *shard) {
@@ -120,7 +120,7 @@ static void load_filters(Shard *shard) {
         seal_of(bytes.ptr, bytes.len) == header->filters_seal)
         shard->filters = buf_take(&bytes);
     else
-        condemn(shard);
+        condemn(shard, fd);
     buf_clear(&bytes);
     if (fd >= 0) close(fd);
 }
@@ -157,11 +157,10 @@ bool shard_postings(Shard *shard, const uint32_t *terms, size_t count, Postings 
         if (ok) add_matching(postings, &bytes, terms[term], term);
     }
     buf_clear(&bytes);
+    if (!ok && !shard->damaged) condemn(shard, fd);
+    if (!ok) postings->len = before;
     if (fd >= 0) close(fd);
-    if (ok) return true;
-    if (!shard->damaged) condemn(shard);
-    postings->len = before;
-    return false;
+    return ok;
 }
 
 /* A posting in a draft has the whole hash, so its bucket is what lies above 32 bits. */

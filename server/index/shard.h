@@ -31,7 +31,7 @@ typedef struct {
 
 typedef Array(Shard *) Shards;
 
-Shard *shard_open(const char *path); /* NULL if that is no sound shard of this version. */
+Shard *shard_open(const char *path); /* NULL if it is unsound, or cannot be opened: see errno. */
 Shard *shard_retain(Shard *shard);
 void shard_release(Shard *shard);
 void shards_clear(Shards *shards);

@@ -1,5 +1,6 @@
 #include "index/shelf.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 #include "io/job.h"
@@ -18,14 +19,29 @@ static bool is_held(const Shards *shards, const char *path) {
     return false;
 }
 
-static bool is_being_written(const char *path) {
+/* A shard, or a temporary file that nobody is writing any more. */
+static bool is_ours_to_judge(const char *path) {
+    const char *name = path_name(path);
     struct stat status;
-    return path_name(path)[0] == '.' && lstat(path, &status) == 0 &&
-           status.st_mtime + ABANDONED_SECONDS > time(NULL);
+    if (str_starts(str_of(name), ".coppice-"))
+        return lstat(path, &status) == 0 && status.st_mtime + ABANDONED_SECONDS < time(NULL);
+    return strlen(name) == sizeof(uint64_t) * 2 && !name[strspn(name, "0123456789abcdef")];
 }
 
 static int by_path(const void *a, const void *b) {
     return strcmp((*(Shard *const *)a)->path, (*(Shard *const *)b)->path);
+}
+
+/* A shard that has just been built may also have been found in the folder meanwhile. */
+static void drop_twins(Shards *sorted) {
+    size_t kept = 0;
+    EACH (shard, sorted) {
+        if ((*shard)->damaged || (kept && by_path(shard, &sorted->items[kept - 1]) == 0))
+            shard_release(*shard);
+        else
+            sorted->items[kept++] = *shard;
+    }
+    sorted->len = kept;
 }
 
 /* The order is the same for every process, so that all prefer the same of two shards. */
@@ -35,16 +51,18 @@ void shelf_gather(const Project *project, Shards *shards) {
     Texts names = path_list(folder);
     EACH (name, &names) {
         char *path = path_join(folder, *name);
-        if (!is_held(shards, path) && !is_being_written(path)) {
+        if (!is_held(shards, path) && is_ours_to_judge(path)) {
+            errno = 0;
             Shard *shard = shard_open(path);
             if (shard)
                 array_push(shards, shard);
-            else
+            else if (errno != EMFILE && errno != ENFILE)
                 path_remove_tree(path);
         }
         free(path);
     }
     array_sort(shards, by_path);
+    drop_twins(shards);
     texts_clear(&names);
     free(folder);
 }
@@ -89,10 +107,13 @@ static void fill_lot(void *context, size_t index) {
         if (!is_wanted(entry)) continue;
         Buf text;
         bool read = overlay_read_text(&filling->disk, entry->path, &text, &(Error){0});
-        shard_draft_add(&draft, entry->key, entry->path, read ? &text : NULL);
+        Entry now = {.path = entry->path};
+        entry_stat(&now, filling->disk.root); /* The path may have come to name another file. */
+        if (now.key == entry->key)
+            shard_draft_add(&draft, entry->key, entry->path, read ? &text : NULL);
         buf_clear(&text);
     }
-    if (op_cancelled(filling->op))
+    if (op_cancelled(filling->op) || draft.slots.len == 0)
         shard_draft_clear(&draft);
     else
         lot->shard = shard_draft_finish(&draft, filling->folder);

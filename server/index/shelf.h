@@ -5,7 +5,7 @@
 #include "index/catalog.h"
 #include "workspace/project.h"
 
-/* Adds the folder's shards that `shards` lacks, and sorts them. What is unsound is deleted. */
+/* Adds the folder's shards that `shards` lacks, and sorts them. What is unsound is dropped. */
 void shelf_gather(const Project *project, Shards *shards);
 
 /* Indexes the files that the catalog has no shard for, on all cores, and adds the new shards. */

@@ -1,11 +1,10 @@
 #include "index/survey.h"
 
-#include "io/file.h"
 #include "io/job.h"
 #include "io/path.h"
 #include "workspace/walk.h"
 
-enum { STAT_BATCH = 256, COARSE_TICK_SECONDS = 2 };
+enum { STAT_BATCH = 256 };
 
 typedef struct {
     Survey *survey;
@@ -43,26 +42,11 @@ static bool visit(void *context, WalkEntry entry) {
     return true;
 }
 
-/* Where times are in whole seconds, a fresh file could change again under the same stamp. */
-static uint64_t key_of(const char *path, const struct stat *status) {
-    struct timespec changed = file_changed_at(status);
-    if (changed.tv_nsec == 0 && changed.tv_sec + COARSE_TICK_SECONDS >= time(NULL)) return 0;
-    return str_digest(str_of(path)) ^ file_stamp(status);
-}
-
 static void stat_batch(void *context, size_t batch) {
     Walking *walking = context;
     size_t end = MIN(walking->found.len, (batch + 1) * STAT_BATCH);
-    for (size_t i = batch * STAT_BATCH; i < end; i++) {
-        Entry *entry = &walking->found.items[i];
-        char *absolute = path_join(walking->survey->root, entry->path);
-        struct stat status;
-        if (lstat(absolute, &status) == 0) {
-            entry->key = key_of(entry->path, &status);
-            entry->size = (uint32_t)MIN(status.st_size, FILE_MAX_BYTES);
-        }
-        free(absolute);
-    }
+    for (size_t i = batch * STAT_BATCH; i < end; i++)
+        entry_stat(&walking->found.items[i], walking->survey->root);
 }
 
 static int by_path(const void *a, const void *b) {

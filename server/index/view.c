@@ -1,6 +1,18 @@
 #include "index/view.h"
 
 #include "io/path.h"
+#include "workspace/walk.h"
+
+static int by_path(const void *path, const void *entry) {
+    return strcmp(path, (*(const Entry *const *)entry)->path);
+}
+
+bool files_have(const Files *sorted, Str path) {
+    char *text = str_dup(path);
+    bool found = array_search(sorted, text, by_path) != NULL;
+    free(text);
+    return found;
+}
 
 void view_open(Op *parent, Project *project, IndexNeed need, View *view) {
     view->project = project;
@@ -39,7 +51,9 @@ static Files walked_files(View *view, const char *folder, const Op *op) {
 
 Files view_files(View *view, const char *folder, const Op *op) {
     Span span = view->catalog ? catalog_folder(view->catalog, folder) : (Span){0};
-    if (!view->catalog || (folder[0] && span_len(span) == 0)) return walked_files(view, folder, op);
+    if (!view->catalog ||
+        (folder[0] && (span_len(span) == 0 || walk_ignores(view->overlay.root, folder, op))))
+        return walked_files(view, folder, op);
     const Entry *entries = view->catalog->entries.items;
     Files files = {0};
     files.items = mem_reserve(NULL, &files.cap, span_len(span), ITEM_SIZE(&files));

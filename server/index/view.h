@@ -15,6 +15,8 @@ typedef struct {
 /* The entries last as long as the view. */
 typedef Array(const Entry *) Files;
 
+bool files_have(const Files *sorted, Str path);
+
 /* For a view whose overlay is set. Keeps `parent` waiting for the catalog. */
 void view_open(Op *parent, Project *project, IndexNeed need, View *view);
 void view_clear(View *view);

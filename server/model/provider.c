@@ -87,11 +87,27 @@ Texts provider_key_variables(const Json *settings) {
 }
 
 /* A very short key is a placeholder for a local server, and would match ordinary text. */
+/* A line that was clipped may keep nearly all of a key on one side of its ellipsis. */
+static void hide_key(Buf *text, Str key) {
+    buf_replace_all(text, key, STR("[key hidden]"));
+    if (!str_find(buf_str(text), str_slice(key, 0, SHORTEST_KEY), 0, &(size_t){0}) &&
+        !str_find(buf_str(text), str_from(key, key.len - SHORTEST_KEY), 0, &(size_t){0}))
+        return;
+    for (size_t len = key.len - 1; len >= SHORTEST_KEY; len--) {
+        char *start = text_format("%.*s…", (int)len, key.ptr);
+        char *end = text_format("…%s", key.ptr + key.len - len);
+        buf_replace_all(text, str_of(start), STR("[key hidden]…"));
+        buf_replace_all(text, str_of(end), STR("…[key hidden]"));
+        free(start);
+        free(end);
+    }
+}
+
 void provider_hide_keys(const Json *settings, Buf *text) {
     Texts names = provider_key_variables(settings);
     EACH (name, &names) {
         Str key = str_of(getenv(*name));
-        if (key.len >= SHORTEST_KEY) buf_replace_all(text, key, STR("[key hidden]"));
+        if (key.len >= SHORTEST_KEY) hide_key(text, key);
     }
     texts_clear(&names);
 }

@@ -45,6 +45,23 @@ bool glob_match_file(Str pattern, Str path) {
     return match_name(str_from(pattern, 0), str_from(path, start));
 }
 
+/* The innermost braces go first, and each result is queued to be expanded in its turn. */
+Texts glob_expand_braces(Str pattern) {
+    enum { MAX_PATTERNS = 1024 };
+    Texts queue = {0}, expanded = {0};
+    array_push(&queue, str_dup(pattern));
+    for (size_t next = 0; next < MIN(queue.len, MAX_PATTERNS); next++) {
+        const char *text = queue.items[next], *open = strrchr(text, '{');
+        const char *close = open ? strchr(open, '}') : NULL;
+        if (!close) array_push(&expanded, mem_strdup(text));
+        for (const char *at = open; close && at < close; at += strcspn(at + 1, ",}") + 1)
+            array_push(&queue, text_format("%.*s%.*s%s", (int)(open - text), text,
+                                           (int)strcspn(at + 1, ",}"), at + 1, close + 1));
+    }
+    texts_clear(&queue);
+    return expanded;
+}
+
 bool glob_match_text(Str pattern, Str text) {
     size_t p = 0, t = 0, retry_p = 0, retry_t = 0;
     while (t < text.len) {

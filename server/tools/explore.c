@@ -1,6 +1,5 @@
 #include "explore/explore.h"
 #include "explore/refine.h"
-#include "io/job.h"
 #include "tools/explorer.h"
 #include "tools/files.h"
 #include "workspace/settings.h"
@@ -9,14 +8,7 @@ enum { DEFAULT_FILES = 10, TOKENS_A_FILE = 100 };
 
 typedef struct {
     ToolOp tool;
-    enum {
-        EXPLORE_OPEN,
-        EXPLORE_LIST,
-        EXPLORE_RANK,
-        EXPLORE_ASK,
-        EXPLORE_REFINE,
-        EXPLORE_SHOW
-    } state;
+    enum { EXPLORE_OPEN, EXPLORE_RANK, EXPLORE_ASK, EXPLORE_REFINE, EXPLORE_SHOW } state;
     View view;
     Files files;
     ExploreQuery query;
@@ -24,11 +16,6 @@ typedef struct {
     const char *model; /* NULL unless one is to refine the result. */
     Error model_err;
 } Explore;
-
-static void list_files(Op *op) {
-    Explore *explore = (Explore *)op;
-    files_in_scope(&explore->tool, &explore->view, &explore->files);
-}
 
 static ExploreQuery query_of(ToolUse *use) {
     size_t files = json_get_size(use->arguments, "limit");
@@ -50,12 +37,12 @@ static void open_files(Explore *explore) {
     if (str_trim(explore->query.question).len == 0)
         error_set(&use->err, ERR_USAGE, "the question is empty");
     else
-        files_open(&explore->tool, INDEX_READY, &explore->view);
+        files_gather(&explore->tool, INDEX_READY, &explore->view, &explore->files);
 }
 
 static void ask_model(Explore *explore) {
     ToolUse *use = explore->tool.use;
-    ExplorerQuery query = {use, .question = explore->query.question,
+    ExplorerQuery query = {use, .question = explore->query.question, .citable = &explore->files,
                            .offered = &explore->citations};
     if (model_resolve(use->settings, explore->model, &query.model, &explore->model_err))
         explorer_run(&explore->tool.op, query, &explore->chosen, &explore->model_err);
@@ -85,9 +72,6 @@ static Step explore_step(Op *op) {
     switch (explore->state++) {
     case EXPLORE_OPEN:
         open_files(explore);
-        return OP_WAIT;
-    case EXPLORE_LIST:
-        job_run(op, list_files);
         return OP_WAIT;
     case EXPLORE_RANK:
         explore_run(op, &explore->view, &explore->files, explore->query, &explore->citations);

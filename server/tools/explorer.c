@@ -9,7 +9,7 @@
 
 enum { MAX_STEPS = 6, MAX_CALLS = 4, MAX_OUTPUT_TOKENS = 1024 };
 enum { QUESTION_BYTES = 4000, RESULT_BYTES = 6000, PROMPT_BYTES = 40000 };
-enum { REPEATED = 2, FRUITLESS = 1, MAX_THRASH = 4 };
+enum { MAX_THRASH = 4 }; /* Calls in a row that show no line. A repeated one counts twice. */
 
 static const char *const offered_tools[] = {"read", "search", "symbol"};
 
@@ -89,7 +89,7 @@ static void start_call(Explorer *explorer, const ToolCall *call, LookupResult *r
     array_push(&explorer->calls_made, made);
     Json *arguments = NULL;
     if (repeated) {
-        explorer->thrash += REPEATED - FRUITLESS;
+        explorer->thrash++;
         error_set(&result->err, ERR_FAILED, "you have made this call already");
     } else if (!is_offered(call->name)) {
         error_set(&result->err, ERR_FAILED, "there is no such tool here");
@@ -100,7 +100,7 @@ static void start_call(Explorer *explorer, const ToolCall *call, LookupResult *r
 
 static size_t count_shown(const Shown *shown) {
     size_t count = 0;
-    EACH (file, shown) count += file->lines.len;
+    EACH (file, &shown->files) count += file->lines.len;
     return count;
 }
 
@@ -110,7 +110,7 @@ static Buf take_result(Explorer *explorer, LookupResult *result) {
     while (kept.len < text.len && kept.len && !str_ends(kept, "\n")) kept.len--;
     size_t before = count_shown(&explorer->shown);
     if (!result->err.code) shown_add(&explorer->shown, result->path, kept);
-    explorer->thrash = count_shown(&explorer->shown) > before ? 0 : explorer->thrash + FRUITLESS;
+    explorer->thrash = count_shown(&explorer->shown) > before ? 0 : explorer->thrash + 1;
     Buf message = buf_of(kept);
     if (kept.len < text.len) buf_add_text(&message, "[cut; ask for less]\n");
     if (result->err.code) buf_addf(&message, "Error: %s.", result->err.text);
@@ -196,6 +196,7 @@ void explorer_run(Op *parent, ExplorerQuery query, Citations *cited, Error *err)
     static const OpType type = {"explorer", explorer_step, .clear = explorer_clear};
     Explorer *explorer = op_new(parent, &type, sizeof *explorer);
     explorer->query = query;
+    explorer->shown.citable = query.citable;
     explorer->cited = cited;
     explorer->err = err;
     open_conversation(explorer);

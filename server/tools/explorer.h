@@ -3,6 +3,7 @@
 #pragma once
 
 #include "explore/citations.h"
+#include "index/view.h"
 #include "model/provider.h"
 #include "tools/tool.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     ToolUse *use; /* Its draft, settings and rules apply, and it is charged. */
     Model model;
     Str question;
+    const Files *citable;
     const Citations *offered; /* The ranker's. */
 } ExplorerQuery;
 

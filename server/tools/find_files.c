@@ -1,21 +1,15 @@
 #include "index/finder.h"
-#include "io/job.h"
 #include "tools/files.h"
 
 enum { DEFAULT_FILES = 20 };
 
 typedef struct {
     ToolOp tool;
-    enum { FIND_OPEN, FIND_LIST, FIND_RANK, FIND_SHOW } state;
+    enum { FIND_OPEN, FIND_RANK, FIND_SHOW } state;
     View view;
     Files files;
     FoundFiles found;
 } Find;
-
-static void list_files(Op *op) {
-    Find *find = (Find *)op;
-    files_in_scope(&find->tool, &find->view, &find->files);
-}
 
 static void show(ToolUse *use, const FoundFiles *found) {
     size_t limit = json_get_size(use->arguments, "limit");
@@ -38,10 +32,7 @@ static Step find_step(Op *op) {
     if (!op_check(op, &use->err) || use->err.code) return OP_DONE;
     switch (find->state++) {
     case FIND_OPEN:
-        files_open(&find->tool, INDEX_LISTED, &find->view);
-        return OP_WAIT;
-    case FIND_LIST:
-        job_run(op, list_files);
+        files_gather(&find->tool, INDEX_LISTED, &find->view, &find->files);
         return OP_WAIT;
     case FIND_RANK:
         finder_run(op, &find->view, &find->files, json_get_str(use->arguments, "query"),

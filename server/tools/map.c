@@ -1,23 +1,17 @@
 #include "explore/map.h"
 #include "explore/explore.h"
-#include "io/job.h"
 #include "tools/files.h"
 
 enum { DEFAULT_TOKENS = 1000, CITED_FILES = 12, CITED_TOKENS = 8000 };
 
 typedef struct {
     ToolOp tool;
-    enum { MAP_OPEN, MAP_LIST, MAP_EXPLORE, MAP_DRAW, MAP_DONE } state;
+    enum { MAP_OPEN, MAP_EXPLORE, MAP_DRAW, MAP_DONE } state;
     View view;
     Files files;
     Citations cited;
     Json *list;
 } Map;
-
-static void list_files(Op *op) {
-    Map *map = (Map *)op;
-    files_in_scope(&map->tool, &map->view, &map->files);
-}
 
 static Step map_step(Op *op) {
     Map *map = (Map *)op;
@@ -27,10 +21,7 @@ static Step map_step(Op *op) {
     if (!op_check(op, &use->err) || use->err.code) return OP_DONE;
     switch (map->state++) {
     case MAP_OPEN:
-        files_open(&map->tool, INDEX_READY, &map->view);
-        return OP_WAIT;
-    case MAP_LIST:
-        job_run(op, list_files);
+        files_gather(&map->tool, INDEX_READY, &map->view, &map->files);
         return OP_WAIT;
     case MAP_EXPLORE:
         if (question.len)

@@ -22,6 +22,10 @@ static int by_score(const void *left, const void *right) {
 
 /* The same name anywhere, or a like name in the same folder; the nearer the folder, the better. */
 void missing_explain(const char *path, const Files *files, Error *err) {
+    if (strpbrk(path, "*{")) {
+        error_set(err, ERR_FAILED, "no file matches %s", path);
+        return;
+    }
     const char *name = path_name(path);
     size_t folder_len = (size_t)(name - path);
     Array(Candidate) candidates = {0};
@@ -34,8 +38,7 @@ void missing_explain(const char *path, const Files *files, Error *err) {
             array_push(&candidates, (Candidate){file, shared});
     }
     array_sort(&candidates, by_score);
-    error_set(err, ERR_FAILED, strchr(path, '*') ? "no file matches %s" : "%s does not exist",
-              path);
+    error_set(err, ERR_FAILED, "%s does not exist", path);
     for (size_t i = 0; i < MIN(candidates.len, SUGGESTED); i++)
         error_set(err, ERR_FAILED, "%s%s %s", err->text,
                   i ? "," : "; the nearest:", candidates.items[i].path);

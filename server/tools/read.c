@@ -3,7 +3,6 @@
 #include "io/job.h"
 #include "text/encoding.h"
 #include "tools/files.h"
-#include "tools/missing.h"
 
 enum { WHOLE_LINES = 500, HEAD_LINES = 15, OUTLINE_BYTES = 12000, LISTED = 200 };
 
@@ -21,7 +20,8 @@ typedef struct {
 
 static void list_folder(Read *read) {
     ToolUse *use = read->tool.use;
-    Files files = view_files(&read->view, use->path, &read->tool.op);
+    Files files = {0};
+    files_in_scope(&read->tool, &read->view, &files);
     size_t listed = 0, skipped = use->path[0] ? strlen(use->path) + 1 : 0;
     for (size_t i = 0, next; i < files.len; i = next) {
         const char *path = files.items[i]->path, *slash = strchr(path + skipped, '/');
@@ -35,20 +35,17 @@ static void list_folder(Read *read) {
         buf_add_char(&use->text, '\n');
     }
     if (listed > LISTED) buf_addf(&use->text, "[%zu more not shown]\n", listed - LISTED);
-    if (listed == 0) buf_add_text(&use->text, "[an empty folder, apart from ignored files]\n");
+    if (use->text.len == 0)
+        buf_add_text(&use->text, "[an empty folder, apart from ignored files]\n");
     array_clear(&files);
 }
 
 static void list(Op *op) {
     Read *read = (Read *)op;
-    if (read->is_folder) {
+    if (read->is_folder)
         list_folder(read);
-        return;
-    }
-    /* Without an index, the suggestions would take a walk of the whole home directory. */
-    Files files = read->view.catalog ? view_files(&read->view, "", op) : (Files){0};
-    missing_explain(read->tool.use->path, &files, &read->tool.use->err);
-    array_clear(&files);
+    else
+        files_explain_missing(&read->tool, &read->view);
 }
 
 static void load(Op *op) {

@@ -5,7 +5,8 @@
 #include "text/language.h"
 #include "tools/files.h"
 
-enum { MAX_HITS = 100, SAMPLED_FILES = 25, NAMED_FILES = 8, BATCH = 100, HUGE_PROJECT = 20000 };
+enum { MAX_HITS = 100, SAMPLED_FILES = 25, NAMED_FILES = 8, HUGE_PROJECT = 20000 };
+enum { BATCH = 100, BATCH_BYTES = 8 << 20 };
 
 typedef struct {
     ToolOp tool;
@@ -25,16 +26,16 @@ static PatternSpec spec_of(const Json *arguments) {
                          .ignore_case = json_get_bool(arguments, "ignore_case")};
 }
 
-/* Code comes before other text, and then the files with the most hits. */
-static int by_promise(const void *left, const void *right) {
+static int by_hits(const void *left, const void *right) {
     const ScanFile *a = left, *b = right;
     int order = COMPARE(b->hits, a->hits);
     return order ? order : strcmp(a->path, b->path);
 }
 
+/* Code comes before other text, and then the files with the most hits. */
 static void sort_by_promise(ScanResult *found) {
     ScanResult sorted = {0};
-    array_sort(&found->files, by_promise);
+    array_sort(&found->files, by_hits);
     for (int code = 1; code >= 0; code--)
         EACH (file, &found->files)
             if ((language_for_path(file->path) != NULL) == code) array_push(&sorted.files, *file);
@@ -67,6 +68,17 @@ static void scan(Op *op) {
     choose_hits(search);
     bool huge = view->catalog && view->catalog->entries.len > HUGE_PROJECT;
     search->parses = search->shown_files <= BATCH && !(huge && view->project->resident);
+}
+
+static void load_batch(Search *search) {
+    size_t bytes = 0;
+    while (search->next < search->shown_files && search->batch.len < BATCH && bytes < BATCH_BYTES) {
+        const ScanFile *file = &search->found.files.items[search->next++];
+        sources_add(&search->batch, file->path);
+        bytes += file->bytes;
+    }
+    if (search->parses)
+        sources_load(&search->tool.op, search->view.project, &search->view.overlay, &search->batch);
 }
 
 static void load_cached(void *context, size_t index) {
@@ -142,10 +154,7 @@ static Step search_step(Op *op) {
         return OP_WAIT;
     case SEARCH_LOAD:
         if (search->next == search->shown_files) return conclude(search);
-        while (search->next < search->shown_files && search->batch.len < BATCH)
-            sources_add(&search->batch, search->found.files.items[search->next++].path);
-        if (search->parses)
-            sources_load(op, search->view.project, &search->view.overlay, &search->batch);
+        load_batch(search);
         return OP_WAIT;
     case SEARCH_SHOW:
         job_run(op, show_batch);

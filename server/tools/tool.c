@@ -69,9 +69,9 @@ static Json *help_for(Str words, const char *name) {
 }
 
 Json *tool_schema(const Tool *tool) {
-    Buf words = {0}, further = names_in(TOOLS_ON_DEMAND);
+    Buf words = {0};
     char *file = text_format("tools/%s", tool->name);
-    PROMPT_ADD(&words, file, {"names", buf_str(&further)});
+    prompt_add(&words, file, NULL);
     Json *properties = json_object(), *required = json_list();
     for (const Param *param = tool->params; param->name; param++) {
         if (param->unlisted) continue;
@@ -85,7 +85,6 @@ Json *tool_schema(const Tool *tool) {
                         {"parameters", JSON({"type", json_str("object")},
                                             {"properties", properties}, {"required", required})});
     buf_clear(&words);
-    buf_clear(&further);
     free(file);
     return schema;
 }

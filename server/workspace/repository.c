@@ -6,7 +6,7 @@
 #include "io/path.h"
 #include "io/process.h"
 
-enum { TIMEOUT_MS = 20000 };
+enum { FILES_MS = 20000, CHANGES_MS = 2000 }; /* The second is only a hint for ranking. */
 
 /* A repository of dotfiles does not count, as in project_find_root(). */
 static bool is_in_repository(const char *root) {
@@ -29,7 +29,13 @@ typedef struct {
     ProcessResult result;
 } Asking;
 
-static void ask(Op *parent, const OpType *type, const char *root, void *answer) {
+typedef struct {
+    const char *word; /* For the script. */
+    uint64_t timeout_ms;
+    OpType type;
+} Question;
+
+static void ask(Op *parent, const Question *question, const char *root, void *answer) {
     static const char *const passed_on[] = {"PATH",
                                             "HOME",
                                             "XDG_CONFIG_HOME",
@@ -37,16 +43,16 @@ static void ask(Op *parent, const OpType *type, const char *root, void *answer) 
                                             "GIT_CONFIG_SYSTEM",
                                             "GIT_CONFIG_NOSYSTEM",
                                             NULL};
-    Asking *asking = op_new(parent, type, sizeof *asking);
+    Asking *asking = op_new(parent, &question->type, sizeof *asking);
     asking->root = root;
     asking->answer = answer;
     asking->started = unix_ms();
     if (!is_in_repository(root)) return;
     Texts environment = process_environment_of(passed_on);
     const char *script = resource_get("server/workspace/repository.sh").ptr;
-    const char *argv[] = {"/bin/sh", "-c", script, "coppice", type->name, NULL};
+    const char *argv[] = {"/bin/sh", "-c", script, "coppice", question->word, NULL};
     process_run(&asking->op,
-                (ProcessSpec){argv, root, &environment, TIMEOUT_MS, .whole_output = true},
+                (ProcessSpec){argv, root, &environment, question->timeout_ms, .whole_output = true},
                 &asking->result);
     texts_clear(&environment);
 }
@@ -116,7 +122,8 @@ bool repository_is_current(const Repository *repository, const char *root) {
     return repository->stamp == rules + stamp_of(mem_strdup(repository->index), &latest);
 }
 
-/* A file that changed while git ran may not be what git read, so that answer is never current. */
+/* A file that changed while git ran may not be what git read, so that answer is never current.
+ * Nor is the lack of one from a git that could not be started. */
 static void take_files(Op *op) {
     Asking *asking = (Asking *)op;
     Repository *repository = asking->answer;
@@ -129,6 +136,8 @@ static void take_files(Op *op) {
         repository->index = take_path(&output, asking->root);
         add_witness(repository, take_path(&output, asking->root));
         repository->excludes = take_path(&output, repository->top);
+        Str answer;
+        repository->ignores_case = str_take_until(&output, '\n', &answer) && str_is(answer, "true");
         add_witness(repository, mem_strdup(repository->exclude));
         add_witness(repository, mem_strdup(repository->excludes));
         add_rules_above(repository, asking->root);
@@ -138,14 +147,15 @@ static void take_files(Op *op) {
     uint64_t rules = rules_stamp(repository, asking->root, &latest);
     repository->digest += rules;
     repository->stamp = rules + stamp_of(mem_strdup(repository->index), &latest);
-    if (latest + FILE_TICK_MS > asking->started && latest <= unix_ms()) repository->stamp = 0;
+    bool raced = latest + FILE_TICK_MS > asking->started && latest <= unix_ms();
+    if (raced || asking->result.err.code) repository->stamp = 0;
     process_result_clear(&asking->result);
 }
 
 void repository_ask(Op *parent, const char *root, Repository *repository) {
-    static const OpType type = {"files", .clear = take_files};
+    static const Question question = {"files", FILES_MS, {"ask git", .clear = take_files}};
     *repository = (Repository){0};
-    ask(parent, &type, root, repository);
+    ask(parent, &question, root, repository);
 }
 
 void repository_clear(Repository *repository) {
@@ -166,6 +176,6 @@ static void take_changes(Op *op) {
 }
 
 void repository_changes(Op *parent, const char *root, Texts *paths) {
-    static const OpType type = {"changes", .clear = take_changes};
-    ask(parent, &type, root, paths);
+    static const Question question = {"changes", CHANGES_MS, {"ask git", .clear = take_changes}};
+    ask(parent, &question, root, paths);
 }

@@ -1,5 +1,6 @@
 #include "workspace/walk.h"
 
+#include <ctype.h>
 #include <dirent.h>
 
 #include "io/file.h"
@@ -18,6 +19,7 @@ typedef struct {
     const Walk *walk;
     const char *top;
     Buf path;       /* Of the present entry, from `top`. */
+    Buf subject;    /* The same, as the rules see it. */
     size_t root_at; /* Where its path from the root begins. */
     IgnoreRules git, own;
 } Walker;
@@ -42,11 +44,18 @@ static bool has(const Names *names, const char *name) {
     return array_search(names, &(Name){.name = (char *)name}, by_name) != NULL;
 }
 
-static void add_rules(IgnoreRules *rules, Str base, const char *folder, const char *name) {
+static void fold_case(const Walker *walker, Buf *text) {
+    if (!walker->walk->git || !walker->walk->git->ignores_case) return;
+    for (size_t i = 0; i < text->len; i++) text->ptr[i] = (char)tolower((uint8_t)text->ptr[i]);
+}
+
+static void add_rules(const Walker *walker, IgnoreRules *rules, Str base, const char *folder,
+                      const char *name) {
     char *path = path_join(folder, name);
     Buf text = {0};
-    if (path_exists("", path) && file_read_text(path, &text, &(Error){0}))
-        ignore_add(rules, base, buf_str(&text));
+    if (path_exists("", path)) file_read_text(path, &text, &(Error){0});
+    fold_case(walker, &text);
+    ignore_add(rules, base, buf_str(&text));
     buf_clear(&text);
     free(path);
 }
@@ -54,7 +63,7 @@ static void add_rules(IgnoreRules *rules, Str base, const char *folder, const ch
 static void add_users_rules(Walker *walker) {
     const Repository *git = walker->walk->git;
     char *own_config = path_home(HOME_CONFIG), *config = path_parent(own_config);
-    add_rules(&walker->git, buf_str(&walker->path), config,
+    add_rules(walker, &walker->git, buf_str(&walker->path), config,
               git && git->excludes ? git->excludes : "git/ignore");
     free(own_config);
     free(config);
@@ -76,9 +85,12 @@ static void visit(Walker *walker, const Name *name, bool excluded) {
     if (!is_folder && !S_ISREG(status.st_mode) && !S_ISLNK(status.st_mode)) return;
 
     WalkEntry entry = {path.ptr + walker->root_at, .status = &status};
-    Ignoring own = ignore_judge(&walker->own, path, is_folder);
+    buf_set(&walker->subject, path);
+    fold_case(walker, &walker->subject);
+    Str subject = buf_str(&walker->subject);
+    Ignoring own = ignore_judge(&walker->own, subject, is_folder);
     excluded = own == IGNORE_UNSAID &&
-               (excluded || ignore_judge(&walker->git, path, is_folder) == IGNORE_YES);
+               (excluded || ignore_judge(&walker->git, subject, is_folder) == IGNORE_YES);
     entry.ignored = own == IGNORE_YES ||
                     (excluded && !(walk->git && paths_reach(&walk->git->tracked, entry.path)));
     if (walk->visit(walk->context, entry) && is_folder)
@@ -95,10 +107,10 @@ static void walk_folder(Walker *walker, bool excluded) {
     if (nested) {
         walker->git = (IgnoreRules){0};
         add_users_rules(walker);
-        add_rules(&walker->git, base, folder, ".git/info/exclude");
+        add_rules(walker, &walker->git, base, folder, ".git/info/exclude");
     }
-    if (has(&names, ".gitignore")) add_rules(&walker->git, base, folder, ".gitignore");
-    if (has(&names, ".ignore")) add_rules(&walker->own, base, folder, ".ignore");
+    if (has(&names, ".gitignore")) add_rules(walker, &walker->git, base, folder, ".gitignore");
+    if (has(&names, ".ignore")) add_rules(walker, &walker->own, base, folder, ".ignore");
 
     EACH (name, &names) {
         if (base.len && !str_ends(buf_str(&walker->path), "/")) buf_add_char(&walker->path, '/');
@@ -120,8 +132,8 @@ static void add_rules_above(Walker *walker) {
     for (size_t end = 0; path[0] != '/' && path[end]; end++) {
         if (end > 0 && path[end] != '/') continue;
         char *above = str_dup((Str){path, end}), *folder = path_join(walker->top, above);
-        add_rules(&walker->git, str_of(above), folder, ".gitignore");
-        add_rules(&walker->own, str_of(above), folder, ".ignore");
+        add_rules(walker, &walker->git, str_of(above), folder, ".gitignore");
+        add_rules(walker, &walker->own, str_of(above), folder, ".ignore");
         free(above);
         free(folder);
     }
@@ -133,7 +145,7 @@ void walk_tree(const Walk *walk, const char *folder) {
     Walker walker = {walk, .top = prefix ? git->top : walk->root};
     ignore_add(&walker.git, STR(""), str_of(walk->extra_rules));
     add_users_rules(&walker);
-    add_rules(&walker.git, STR(""), walk->repository ? walk->repository : walk->root,
+    add_rules(&walker, &walker.git, STR(""), walk->repository ? walk->repository : walk->root,
               git && git->exclude ? git->exclude : ".git/info/exclude");
     if (prefix && prefix[0]) {
         buf_addf(&walker.path, "%s%s", prefix, folder[0] ? "/" : "");
@@ -145,4 +157,24 @@ void walk_tree(const Walk *walk, const char *folder) {
     ignore_truncate(&walker.git, 0);
     ignore_truncate(&walker.own, 0);
     buf_clear(&walker.path);
+    buf_clear(&walker.subject);
+}
+
+typedef struct {
+    const char *folder;
+    bool ignored;
+} Descent;
+
+static bool descend(void *context, WalkEntry entry) {
+    Descent *descent = context;
+    const char *rest = path_within(entry.path, descent->folder);
+    if (rest) descent->ignored = entry.ignored;
+    return rest && rest[0] && !entry.ignored;
+}
+
+bool walk_ignores(const char *root, const char *folder, const Op *op) {
+    Descent descent = {.folder = folder};
+    walk_tree(&(Walk){root, .visit = descend, .context = &descent, .op = op, .types_only = true},
+              "");
+    return descent.ignored;
 }

@@ -27,3 +27,6 @@ typedef struct {
 
 /* Visits what is in `folder`, which is "" for the root. The folder may itself be ignored. */
 void walk_tree(const Walk *walk, const char *folder);
+
+/* Whether the rules exclude a folder or one above it, whatever git may track inside. */
+bool walk_ignores(const char *root, const char *folder, const Op *op);

@@ -154,3 +154,22 @@ def test_a_slow_lookup_in_the_editor_says_so_and_can_be_stopped(project, small, 
 
     editor.command("explore", QUESTION)
     assert "the ranker's answer stands" in editor.wait_for_event("notice", level="warning")["text"]
+
+
+def test_no_trick_gets_it_a_file_that_the_rules_deny(project, model, small, editor):
+    project.write("secret/cart.py", "def total(cart):\n    return 'hidden word'\n")
+    project.write("secret/cart.py:1", "")
+    project.write("secret.py", "hidden word\n")
+    project.write("secret.py:1", "A listing shows this name as if it were a line.\n")
+    project.write("long.txt", "mark" + "." * 185 + small.key + "\n")
+    rules = [{"action": "deny", "tool": "read", "path": path} for path in ("secret", "secret.py")]
+    project.configure(permissions=rules)
+    looks = [call("read", path="."), call("read", path="cart"), call("search", pattern="mark")]
+    small.script(looks, "secret.py:1\ncart.py:1-2", "", "")
+    model.script(call("explore", question=QUESTION), "Done.")
+
+    project.run("Find it")
+    editor.lookup("explore", question=QUESTION, path="secret")
+
+    seen = "".join(request.text for request in [*small.requests, *model.requests])
+    assert "hidden word" not in seen and "secret/" not in seen and small.key[:8] not in seen

@@ -10,6 +10,8 @@ TREE = [
     "README.md",
     "app/controllers/user_controller.rb",
     "app/models/user.rb",
+    "db/mysql/features.py",
+    "db/query.py",
     "db/users/migrate/all.rb",
     "src/HttpServer.java",
     "src/the/top/server.txt",
@@ -33,6 +35,7 @@ def find(project, *words):
         ("httpser", "src/HttpServer.java"),
         ("readme", "README.md"),
         ("REAMDE", "README.md"),
+        ("qeury", "db/query.py"),
     ],
 )
 def test_the_likeliest_path_comes_first(project, query, best):

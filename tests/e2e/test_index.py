@@ -134,7 +134,9 @@ def test_more_changes_than_the_kernel_can_queue_are_all_seen(project, start_edit
 def test_the_files_are_those_that_git_would_list(project):
     project.write(project.home / "ignored-everywhere", "*.mine\n")
     project.git("config", "--global", "core.excludesFile", "~/ignored-everywhere")
-    project.write(".gitignore", "*.log\n/app/built/\n")
+    project.write(".gitignore", "*.log\n/app/built/\n*.Case\n")
+    project.git("config", "--global", "core.ignoreCase", "true")
+    project.write("app/a.cASE", "needle\n")
     project.write("app/.coppice/keep", "")
     project.write("app/logs/.gitignore", "!keep.log\n")
     for name in [
@@ -162,6 +164,18 @@ def test_the_files_are_those_that_git_would_list(project):
     assert "app/built/forced.c" in cli_hits(project)
 
 
+def test_an_ignored_folder_is_searched_whole_when_it_is_named(project):
+    project.write(".gitignore", "build/\n")
+    project.write("build/deep/out.c", "needle\n")
+    project.write("build/deep/.gitkeep", "")
+    project.git_init()
+    project.git("add", "--force", "build/deep/.gitkeep")
+
+    assert cli_hits(project) == []
+    for folder in ("build", "build/deep"):
+        assert "build/deep/out.c:1" in project.cli("search", "needle", folder).stdout
+
+
 def test_a_nested_repository_has_its_own_rules(project):
     project.write(".gitignore", "*.gen\n")
     project.git_init()
@@ -181,12 +195,18 @@ def test_a_project_that_the_repository_around_it_ignores_is_still_searched(proje
     assert cli_hits(project, "-C", "app") == [".coppice/notes"]
 
 
-def test_no_program_that_the_repository_names_is_run(project):
+@pytest.mark.parametrize("scope", ["--local", "--worktree"])
+@pytest.mark.parametrize("setting", ["core.fsmonitor", "filter.own.clean", "remote.far.uploadpack"])
+def test_no_program_that_the_repository_names_is_run(project, scope, setting):
     project.write("a.txt", "needle\n")
     project.write(".gitattributes", "* filter=own\n")
     project.git_init()
-    for setting in ("core.fsmonitor", "filter.own.clean"):
-        project.git("config", setting, f"touch {project.scratch}/ran; cat")
+    tree = project.git("rev-parse", "HEAD^{tree}").strip()
+    project.path(f".git/objects/{tree[:2]}/{tree[2:]}").unlink()  # So that git would fetch it.
+    project.git("config", "remote.far.url", str(project.home))
+    project.git("config", "remote.far.promisor", "true")
+    project.git("config", "extensions.worktreeConfig", "true")
+    project.git("config", scope, setting, f"touch {project.scratch}/ran; cat")
     project.write("a.txt", "NEEDLE\n")
 
     assert project.cli("files", "txt").stdout == "a.txt\n"
@@ -242,6 +262,60 @@ def test_searching_from_the_command_line_builds_the_index_too(project):
     fill(project)
 
     wait_for(lambda: cli_hits(project, pattern="straw_99") and shards(project), "a shard")
+
+
+def fill_several_shards(project):
+    rng = random.Random(1)
+    text = " ".join(f"w{rng.getrandbits(12):x}" for _ in range(20_000))
+    for number in range(200):
+        project.write(f"hay/{number}.txt", text)
+
+
+def test_questions_during_a_build_lose_no_shard(project, start_editor):
+    fill_several_shards(project)
+    editor = start_editor()
+    hits(editor)
+    building = editor.start_request("coppice/lookup", {"tool": "index"})
+    seen = set()
+
+    def meddle():
+        project.write("note.txt", str(random.random()))
+        editor.lookup("files", query="note")
+        seen.update(
+            shard
+            for shard in shards(project)
+            if shard.name[0] != "." and shard.stat().st_size > 40_000
+        )
+        return len(seen) >= 4
+
+    wait_for(meddle, "four shards")
+    editor.result(building)
+    assert seen <= set(shards(project))
+
+
+def test_a_folder_that_is_swapped_during_a_build_leaves_nothing_stale(project):
+    fill_several_shards(project)
+    project.write("last/a.txt", "needle\n")
+    here, away = project.path("last"), project.scratch / "away"
+    building = project.spawn("index")
+    wait_for(lambda: shards(project), "a shard")
+
+    here.rename(away)
+    project.write("last/a.txt", "something else\n")
+    assert building.wait() == 0
+    shutil.rmtree(here)
+    away.rename(here)
+
+    assert cli_hits(project) == ["last/a.txt"]
+
+
+def test_parsing_goes_on_when_the_program_is_replaced(project, start_editor):
+    project.write("a.py", "def f():\n    pass\n")
+    project.command = [shutil.copy(project.command[0], project.scratch / "copy")]
+    editor = start_editor()
+    os.unlink(project.command[0])
+
+    assert editor.lookup("outline", path="a.py")["text"] == "1-2 def f()\n"
 
 
 def test_outdated_shards_do_not_pile_up(project):

@@ -1,5 +1,6 @@
 """The `search` tool."""
 
+import json
 import os
 
 import pytest
@@ -154,3 +155,52 @@ def test_a_pattern_that_could_run_on_stops_at_each_line(project, search):
     project.write("a.txt", "some ordinary line of text\n" * 100_000)
 
     assert "of 100000 hits" in search("some[^;]*", regex=True)
+
+
+@pytest.mark.parametrize(
+    ("content", "pattern", "lines"),
+    [
+        ("puts(a);\nchar c = '\\n';\n", r"puts[^#]*\\n", []),
+        ("begin\n" + "int filler = 1;\n" * 400 + "end\n", r"begin(.|\n)*?end", [1]),
+        ("unix\ndos\r\n", r"\r", [2]),
+        ("a" * 50 + "!\naaa\n", "^(a+)+$", [2]),
+        ("é" * 1000 + "x\n", "(?<=é)x$", [1]),
+    ],
+    ids=["backslash", "deep", "return", "exponential", "long"],
+)
+def test_awkward_expressions(project, content, pattern, lines):
+    project.write("a.txt", content)
+
+    found = json.loads(project.cli("search", "--json", "--regex", pattern).stdout)
+
+    assert [hit["line"] for hit in found["hits"]] == lines and not found["skipped"]
+
+
+def test_an_expression_that_would_take_hours_on_a_bundle_is_given_up(project):
+    project.write("min.js", "var a=b(c);" * 200_000 + "\n")
+
+    assert "not searched: min.js" in project.cli("search", "--regex", r"\bvar\b(?=.*\d)").stdout
+
+
+def test_a_glob_has_choices_and_starts_from_the_working_folder(project):
+    for path in ("src/a.c", "src/b.h", "src/c.py", "src/lib/d.c", "lib/e.c"):
+        project.write(path, "x\n")
+    project.git_init()
+
+    def found(*arguments):
+        return [hit["path"] for hit in json.loads(project.cli(*arguments, "--json").stdout)["hits"]]
+
+    assert found("search", "x", "src/{a,b,{c,z}}.{c,py}") == ["src/a.c", "src/c.py"]
+    assert found("-C", "src", "search", "x", "lib/*.c") == ["src/lib/d.c"]
+    assert found("-C", "src", "search", "x", "*.c") == ["src/a.c", "src/lib/d.c"]
+
+
+def test_the_output_is_fit_for_a_pipe(project):
+    project.write("many.txt", "x\n" * 100_000)
+    project.write("two\nlines.txt", "y\n")
+    project.write("a.bin", "y\0")
+
+    cut = project.execute(["bash", "-o", "pipefail", "-c", "coppice search x | head -1"])
+    assert (cut.stdout, cut.stderr) == ("many.txt:1: x\n", "")
+    assert project.cli("search", "y").stdout == "two␊lines.txt:1: y\n"
+    assert "not searched: a.bin is a binary file" in project.cli("search", "y", "a.bin").stdout

@@ -1,6 +1,8 @@
 #include "index/grams.h"
 
-enum { GRAM_BYTES = 4, MAX_FILTER_BYTES = 1 << 18, FULL_PERCENT = 40 };
+#include <limits.h>
+
+enum { GRAM_BYTES = 4, MIN_FILTER_BYTES = 8, MAX_FILTER_BYTES = 1 << 17, FULL_PERCENT = 40 };
 
 /* One bit tells the cases of ASCII apart. Setting it merges some punctuation too, harmlessly. */
 static uint32_t gram_at(const char *bytes) {
@@ -22,14 +24,32 @@ static bool has_character(Str text, const char *character) {
     return memchr(text.ptr, character[0], text.len) && str_has(text, character);
 }
 
+/* While a filter is being made each of its bits is a whole byte, which can be set with no reading.
+ */
+static uint64_t word_at(const char *bits, size_t index) {
+    uint64_t word;
+    memcpy(&word, bits + index * sizeof word, sizeof word);
+    return word;
+}
+
 /* Lays the upper half over the lower, unless that would be too full. */
-static bool fold(uint64_t *words, size_t half) {
+static bool fold(char *bits, size_t half_words) {
     size_t set = 0;
-    for (size_t i = 0; i < half; i++)
-        set += (size_t)__builtin_popcountll(words[i] | words[half + i]);
-    if (set * 100 > half * 64 * FULL_PERCENT) return false;
-    for (size_t i = 0; i < half; i++) words[i] |= words[half + i];
+    for (size_t i = 0; i < half_words; i++)
+        set += ((word_at(bits, i) | word_at(bits, half_words + i)) * 0x0101010101010101) >> 56;
+    if (set * 100 > half_words * CHAR_BIT * FULL_PERCENT) return false;
+    for (size_t i = 0; i < half_words; i++) {
+        uint64_t word = word_at(bits, i) | word_at(bits, half_words + i);
+        memcpy(bits + i * sizeof word, &word, sizeof word);
+    }
     return true;
+}
+
+static char pack(const char *bits) {
+    unsigned byte = 0;
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < CHAR_BIT; i++) byte |= (unsigned)bits[i] << i;
+    return (char)byte;
 }
 
 /* The number of distinct grams is not known beforehand, so it starts large and is folded. */
@@ -39,15 +59,14 @@ void filter_add(Buf *out, Str text) {
         filter_add_full(out);
         return;
     }
-    size_t len = sizeof(uint64_t);
-    while (len < text.len / 4 && len < MAX_FILTER_BYTES) len *= 2;
-    uint64_t *words = mem_new(len);
-    uint8_t *bytes = (uint8_t *)words;
-    for (size_t at = 0; at + GRAM_BYTES <= text.len; at++) {
-        uint32_t gram = gram_at(text.ptr + at);
-        bytes[(gram >> 3) & (len - 1)] |= (uint8_t)(1U << (gram & 7));
-    }
-    while (len > sizeof *words && fold(words, len / sizeof *words / 2)) len /= 2;
-    buf_add(out, (Str){(const char *)bytes, len});
-    free(words);
+    size_t len = MIN_FILTER_BYTES;
+    while (len * CHAR_BIT < text.len && len < MAX_FILTER_BYTES) len *= 2;
+    char *bits = mem_new(len * CHAR_BIT);
+    size_t mask = len * CHAR_BIT - 1, count = text.len - MIN(text.len, GRAM_BYTES - 1);
+#pragma GCC unroll 4
+    for (size_t at = 0; at < count; at++) bits[gram_at(text.ptr + at) & mask] = 1;
+    while (len > MIN_FILTER_BYTES && fold(bits, len / 2)) len /= 2;
+    for (size_t i = 0; i < len; i++) bits[i] = pack(bits + i * CHAR_BIT);
+    buf_add(out, (Str){bits, len});
+    free(bits);
 }

@@ -25,6 +25,11 @@ void mem_give_back(void);           /* Returns freed memory to the system, after
 void *mem_reserve(void *items, size_t *cap, size_t wanted, size_t item_size)
     __attribute__((returns_nonnull));
 
+/* The same, without a call while there is room. */
+static inline void *mem_room(void *items, size_t *cap, size_t wanted, size_t item_size) {
+    return items && wanted <= *cap ? items : mem_reserve(items, cap, wanted, item_size);
+}
+
 /* Zeroed is empty. The macros evaluate the array more than once. */
 #define Array(Item)                                                                                \
     struct {                                                                                       \
@@ -35,8 +40,7 @@ void *mem_reserve(void *items, size_t *cap, size_t wanted, size_t item_size)
 #define ITEM_SIZE(array) sizeof(__typeof__(*(array)->items))
 
 #define array_push(array, ...)                                                                     \
-    ((array)->items =                                                                              \
-         mem_reserve((array)->items, &(array)->cap, (array)->len + 1, ITEM_SIZE(array)),           \
+    ((array)->items = mem_room((array)->items, &(array)->cap, (array)->len + 1, ITEM_SIZE(array)), \
      (array)->items[(array)->len] = (__VA_ARGS__), (void)(array)->len++)
 
 #define array_last(array) (&(array)->items[(array)->len - 1])

@@ -83,6 +83,7 @@ static void explore_clear(Op *op) {
     sources_clear(&exploring->sources);
     candidates_clear(&exploring->candidates);
     inquiry_clear(&exploring->question);
+    mem_give_back();
 }
 
 void explore_run(Op *parent, const View *view, const Files *files, ExploreQuery query,

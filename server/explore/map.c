@@ -238,6 +238,7 @@ static void map_clear(Op *op) {
     array_clear(&map->files);
     sources_clear(&map->batch);
     graph_clear(&map->graph);
+    mem_give_back();
 }
 
 void map_run(Op *parent, const View *view, const Files *files, MapQuery query) {

@@ -3,25 +3,14 @@
 #include <unistd.h>
 
 #include "io/file.h"
-#include "io/path.h"
 
 enum { MAX_SMALL_SHARDS = 8, COARSE_TICK_SECONDS = 2 };
 
 /* Where times are in whole seconds, a fresh file could change again under the same stamp. */
-static uint64_t key_of(const char *path, const struct stat *status) {
+uint64_t entry_key(const char *path, const struct stat *status) {
     struct timespec changed = file_changed_at(status);
     if (changed.tv_nsec == 0 && changed.tv_sec + COARSE_TICK_SECONDS >= time(NULL)) return 0;
     return str_digest(str_of(path)) ^ file_stamp(status);
-}
-
-void entry_stat(Entry *entry, const char *root) {
-    char *absolute = path_join(root, entry->path);
-    struct stat status;
-    if (lstat(absolute, &status) == 0) {
-        entry->key = key_of(entry->path, &status);
-        entry->size = (uint32_t)MIN(status.st_size, FILE_MAX_BYTES);
-    }
-    free(absolute);
 }
 
 typedef struct {

@@ -16,7 +16,7 @@ typedef struct {
 
 typedef Array(Entry) Entries;
 
-void entry_stat(Entry *entry, const char *root); /* Sets its key and size, if the file is there. */
+uint64_t entry_key(const char *path, const struct stat *status);
 
 typedef struct {
     atomic_uint references;

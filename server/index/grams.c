@@ -2,7 +2,13 @@
 
 #include <limits.h>
 
-enum { GRAM_BYTES = 4, MIN_FILTER_BYTES = 8, MAX_FILTER_BYTES = 1 << 17, FULL_PERCENT = 40 };
+enum {
+    GRAM_BYTES = 4,
+    MIN_FILTER_BYTES = 8,
+    MAX_FILTER_BYTES = 1 << 17,
+    FULL_PERCENT = 40,
+    SMALL_TEXT = 4096
+};
 
 /* One bit tells the cases of ASCII apart. Setting it merges some punctuation too, harmlessly. */
 static uint32_t gram_at(const char *bytes) {
@@ -60,7 +66,8 @@ void filter_add(Buf *out, Str text) {
         return;
     }
     size_t len = MIN_FILTER_BYTES;
-    while (len * CHAR_BIT < text.len && len < MAX_FILTER_BYTES) len *= 2;
+    size_t most_grams = MIN(text.len, SMALL_TEXT + text.len / 3);
+    while (len * CHAR_BIT < most_grams && len < MAX_FILTER_BYTES) len *= 2;
     char *bits = mem_new(len * CHAR_BIT);
     size_t mask = len * CHAR_BIT - 1, count = text.len - MIN(text.len, GRAM_BYTES - 1);
 #pragma GCC unroll 4

@@ -41,7 +41,8 @@ static void read_file(void *context, size_t index) {
     Buf text;
     Terms terms = {0};
     overlay_read_text(&finding->view->overlay, path, &text, &(Error){0});
-    finding->words[file] = text.len ? terms_of_file(path, buf_str(&text), &terms) : 0;
+    finding->words[file] =
+        text.len ? terms_of_file(path, buf_str(&text), &(Lexicon){&(KnownWord){0}, 1}, &terms) : 0;
     array_sort(&terms, by_hash);
     for (size_t i = 0; i < finding->count; i++) {
         const Term *term = array_search(&terms, &(Term){.hash = finding->terms[i]}, by_hash);

@@ -12,6 +12,7 @@
 #include "io/file.h"
 
 enum { FORMAT = 1, VERSION = FORMAT << 16 | TERMS_VERSION };
+enum { LEXICON_WORDS = 1 << 14 };
 enum { COUNT_BITS = 6, LOWER_BITS = 32 - SLOT_BITS - COUNT_BITS };
 enum { BUCKETS = 1 << (TERM_BITS - LOWER_BITS) };
 
@@ -167,11 +168,12 @@ bool shard_postings(Shard *shard, const uint32_t *terms, size_t count, Postings 
 void shard_draft_add(ShardDraft *draft, uint64_t key, const char *path, const Buf *text) {
     Slot slot = {key, .filter_start = (uint32_t)draft->filters.len};
     Terms terms = {0};
+    if (!draft->lexicon.words) draft->lexicon = lexicon_new(LEXICON_WORDS);
     if (!text) {
         filter_add_full(&draft->filters);
     } else if (text->len) {
         filter_add(&draft->filters, buf_str(text));
-        slot.words = terms_of_file(path, buf_str(text), &terms);
+        slot.words = terms_of_file(path, buf_str(text), &draft->lexicon, &terms);
     }
     EACH (term, &terms)
         array_push(&draft->postings, ((uint64_t)term->hash << SLOT_BITS | draft->slots.len)
@@ -219,4 +221,6 @@ void shard_draft_clear(ShardDraft *draft) {
     array_clear(&draft->slots);
     array_clear(&draft->postings);
     buf_clear(&draft->filters);
+    free(draft->lexicon.words);
+    draft->lexicon = (Lexicon){0};
 }

@@ -55,6 +55,7 @@ typedef struct {
     Array(Slot) slots;
     Buf filters;
     Array(uint64_t) postings;
+    Lexicon lexicon;
 } ShardDraft;
 
 /* A file that could not be read has no `text`, and passes every filter so that it is tried again.

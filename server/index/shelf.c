@@ -5,7 +5,7 @@
 
 #include "io/job.h"
 #include "io/path.h"
-#include "workspace/overlay.h"
+#include "text/encoding.h"
 
 enum { SHARD_BYTES = 16 << 20, ABANDONED_SECONDS = 600 };
 
@@ -75,7 +75,7 @@ typedef struct {
 typedef struct {
     const Catalog *catalog;
     const Op *op;
-    Overlay disk;
+    const char *root;
     char *folder;
     Array(Lot) lots;
 } Filling;
@@ -98,21 +98,28 @@ static void divide(Filling *filling) {
     }
 }
 
+/* The path may have come to name another file than the key does, and then it is left out. */
+static void add_file(ShardDraft *draft, const char *root, const Entry *entry, Buf *text) {
+    char *path = path_join(root, entry->path);
+    struct stat status;
+    bool read = file_read_regular(path, text, &status, &(Error){0});
+    if (!read) buf_truncate(text, 0);
+    encoding_make_text(text);
+    if ((read || lstat(path, &status) == 0) && entry_key(entry->path, &status) == entry->key)
+        shard_draft_add(draft, entry->key, entry->path,
+                        read || S_ISLNK(status.st_mode) ? text : NULL);
+    free(path);
+}
+
 static void fill_lot(void *context, size_t index) {
     const Filling *filling = context;
+    const Entry *entries = filling->catalog->entries.items;
     Lot *lot = &filling->lots.items[index];
     ShardDraft draft = {0};
-    for (size_t i = lot->entries.start; i < lot->entries.end && !op_cancelled(filling->op); i++) {
-        const Entry *entry = &filling->catalog->entries.items[i];
-        if (!is_wanted(entry)) continue;
-        Buf text;
-        bool read = overlay_read_text(&filling->disk, entry->path, &text, &(Error){0});
-        Entry now = {.path = entry->path};
-        entry_stat(&now, filling->disk.root); /* The path may have come to name another file. */
-        if (now.key == entry->key)
-            shard_draft_add(&draft, entry->key, entry->path, read ? &text : NULL);
-        buf_clear(&text);
-    }
+    Buf text = {0};
+    for (size_t i = lot->entries.start; i < lot->entries.end && !op_cancelled(filling->op); i++)
+        if (is_wanted(&entries[i])) add_file(&draft, filling->root, &entries[i], &text);
+    buf_clear(&text);
     if (op_cancelled(filling->op) || draft.slots.len == 0)
         shard_draft_clear(&draft);
     else
@@ -120,7 +127,7 @@ static void fill_lot(void *context, size_t index) {
 }
 
 void shelf_fill(const Project *project, const Catalog *catalog, const Op *op, Shards *shards) {
-    Filling filling = {catalog, op, {.root = project->root}, .folder = shelf_folder(project)};
+    Filling filling = {catalog, op, project->root, .folder = shelf_folder(project)};
     divide(&filling);
     job_spread(op, filling.lots.len, fill_lot, &filling);
     EACH (lot, &filling.lots)

@@ -1,5 +1,6 @@
 #include "index/survey.h"
 
+#include "io/file.h"
 #include "io/job.h"
 #include "io/path.h"
 #include "workspace/walk.h"
@@ -40,6 +41,16 @@ static bool visit(void *context, WalkEntry entry) {
     else
         array_push(&walking->found, (Entry){.path = mem_strdup(entry.path)});
     return true;
+}
+
+static void entry_stat(Entry *entry, const char *root) {
+    char *absolute = path_join(root, entry->path);
+    struct stat status;
+    if (lstat(absolute, &status) == 0) {
+        entry->key = entry_key(entry->path, &status);
+        entry->size = (uint32_t)MIN(status.st_size, FILE_MAX_BYTES);
+    }
+    free(absolute);
 }
 
 static void stat_batch(void *context, size_t batch) {
@@ -99,5 +110,6 @@ Catalog *survey_run(Survey *survey, const Shards *shards) {
     EACH (entry, &walking.found) free((char *)entry->path);
     array_clear(&walking.found);
     texts_clear(&survey->changed);
+    if (walking.everything) mem_give_back();
     return catalog;
 }

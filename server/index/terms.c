@@ -6,19 +6,37 @@
 
 enum { SAMPLE_BYTES = 384 << 10 }; /* What is longer is mostly tables. */
 
+enum { LOOK_AHEAD = 4 };
+
 uint32_t term_hash(Field field, Hash stem) {
     return hash_finish(hash_add(stem, field)) >> (32 - TERM_BITS);
 }
 
+Lexicon lexicon_new(size_t size) {
+    return (Lexicon){mem_new(size * sizeof(KnownWord)), size};
+}
+
+static KnownWord *place_of(const Lexicon *lexicon, const Usage *usage) {
+    return &lexicon->words[(usage->hash >> 32) & (lexicon->size - 1)];
+}
+
+static const Stems *stems_of(Lexicon *lexicon, const Usage *usage) {
+    KnownWord *known = place_of(lexicon, usage);
+    if (known->hash != usage->hash) *known = (KnownWord){usage->hash, word_stems(usage->word)};
+    return &known->stems;
+}
+
 /* `places` has those of the terms, from 1. Returns the number of words. */
-static size_t add_terms(Terms *terms, HashMap *places, Field field, Str text) {
+static size_t add_terms(Terms *terms, HashMap *places, Field field, Str text, Lexicon *lexicon) {
     Vocabulary vocabulary = vocabulary_of(text);
     hashmap_reserve(places, vocabulary.len * 2);
     size_t words = 0;
     EACH (usage, &vocabulary) {
-        Stems stems = word_stems(usage->word);
-        for (size_t i = 0; i < stems.len; i++) {
-            uint32_t hash = term_hash(field, stems.items[i]);
+        if (usage + LOOK_AHEAD < vocabulary.items + vocabulary.len)
+            __builtin_prefetch(place_of(lexicon, usage + LOOK_AHEAD));
+        const Stems *stems = stems_of(lexicon, usage);
+        for (size_t i = 0; i < stems->len; i++) {
+            uint32_t hash = term_hash(field, stems->items[i]);
             uint32_t *place = hashmap_at(places, hash << 1 | 1);
             if (!*place) {
                 array_push(terms, (Term){.hash = hash});
@@ -33,12 +51,12 @@ static size_t add_terms(Terms *terms, HashMap *places, Field field, Str text) {
     return words;
 }
 
-uint32_t terms_of_file(const char *path, Str text, Terms *terms) {
+uint32_t terms_of_file(const char *path, Str text, Lexicon *lexicon, Terms *terms) {
     *terms = (Terms){0};
     if (!text.len || text.len > TERMS_MAX_BYTES) return 0;
     HashMap places = {0};
-    size_t words = add_terms(terms, &places, FIELD_TEXT, str_slice(text, 0, SAMPLE_BYTES));
-    add_terms(terms, &places, FIELD_PATH, path_without_extension(str_of(path)));
+    size_t words = add_terms(terms, &places, FIELD_TEXT, str_slice(text, 0, SAMPLE_BYTES), lexicon);
+    add_terms(terms, &places, FIELD_PATH, path_without_extension(str_of(path)), lexicon);
     hashmap_clear(&places);
     return (uint32_t)words;
 }

@@ -68,9 +68,7 @@ uint64_t file_stamp_at(const char *path) {
 }
 
 /* Asking for more than the expected size shows whether that is all. */
-static bool read_regular(const char *path, size_t expected, Buf *bytes, Error *err) {
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
-    if (fd < 0) return fail_errno(err, "cannot read %s", path);
+static bool read_all(int fd, const char *path, size_t expected, Buf *bytes, Error *err) {
     ssize_t len;
     do {
         buf_reserve(bytes, MAX(expected, bytes->len) + 1);
@@ -79,9 +77,25 @@ static bool read_regular(const char *path, size_t expected, Buf *bytes, Error *e
         bytes->ptr[bytes->len] = '\0';
     } while (len > 0 && bytes->len != expected && bytes->len <= FILE_MAX_BYTES);
     if (len < 0) error_set_errno(err, "cannot read %s", path);
-    close(fd);
     return len >= 0 &&
            (bytes->len <= FILE_MAX_BYTES || fail(err, ERR_FAILED, "%s keeps growing", path));
+}
+
+static bool check_size(const char *path, const struct stat *status, Error *err) {
+    return status->st_size <= FILE_MAX_BYTES ||
+           fail(err, ERR_FAILED, "%s is over the limit of %d MB", path, FILE_MAX_BYTES >> 20);
+}
+
+bool file_read_regular(const char *path, Buf *bytes, struct stat *status, Error *err) {
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY);
+    if (fd < 0) return fail_errno(err, "cannot read %s", path);
+    buf_truncate(bytes, 0);
+    bool ok = fstat(fd, status) == 0 && S_ISREG(status->st_mode)
+                  ? check_size(path, status, err) &&
+                        read_all(fd, path, (size_t)status->st_size, bytes, err)
+                  : fail(err, ERR_FAILED, "%s is no longer a file", path);
+    close(fd);
+    return ok;
 }
 
 static bool read_link(const char *path, Buf *bytes, Error *err) {
@@ -100,11 +114,9 @@ bool file_read(const char *path, File *file, Error *err) {
     if (S_ISDIR(status.st_mode)) return fail(err, ERR_FAILED, "%s is a folder", path);
     if (!S_ISREG(status.st_mode) && !S_ISLNK(status.st_mode))
         return fail(err, ERR_FAILED, "%s is a pipe, socket or device", path);
-    if (status.st_size > FILE_MAX_BYTES)
-        return fail(err, ERR_FAILED, "%s is over the limit of %d MB", path, FILE_MAX_BYTES >> 20);
     file->mode = status.st_mode;
     if (S_ISLNK(file->mode) ? read_link(path, &file->bytes, err)
-                            : read_regular(path, (size_t)status.st_size, &file->bytes, err))
+                            : file_read_regular(path, &file->bytes, &status, err))
         return true;
     file_clear(file);
     return false;

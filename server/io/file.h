@@ -31,6 +31,10 @@ struct timespec file_changed_at(const struct stat *status); /* Its inode, that i
 /* A missing file is no failure. */
 bool file_read(const char *path, File *file, Error *err);
 
+/* For a path that was a regular file a moment ago. It reuses the room in `bytes`, and `status` is
+ * of the very file that was read. */
+bool file_read_regular(const char *path, Buf *bytes, struct stat *status, Error *err);
+
 /* For settings and instructions: decoded to UTF-8, and empty if the file is missing. */
 bool file_read_text(const char *path, Buf *text, Error *err);
 

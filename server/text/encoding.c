@@ -94,6 +94,14 @@ Buf encoding_decode_any(Str bytes) {
     return encoding_decode(encoding_detect(bytes), bytes);
 }
 
+void encoding_make_text(Buf *bytes) {
+    Encoding encoding = encoding_detect(buf_str(bytes));
+    if (encoding == ENCODING_UTF8) return;
+    Buf text = encoding == ENCODING_BINARY ? (Buf){0} : encoding_decode(encoding, buf_str(bytes));
+    buf_set(bytes, buf_str(&text));
+    buf_clear(&text);
+}
+
 bool encoding_encode(Encoding encoding, Str text, Buf *bytes, Error *err) {
     buf_set(bytes, STR(""));
     switch (encoding) {

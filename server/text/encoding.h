@@ -18,7 +18,8 @@ typedef enum {
 
 Encoding encoding_detect(Str bytes);
 Buf encoding_decode(Encoding encoding, Str bytes);
-Buf encoding_decode_any(Str bytes); /* Detects, then decodes. */
+Buf encoding_decode_any(Str bytes);  /* Detects, then decodes. */
+void encoding_make_text(Buf *bytes); /* The same in place, but what is binary becomes empty. */
 
 /* Sets `bytes`, or fails if the text has a character that the encoding cannot store. */
 bool encoding_encode(Encoding encoding, Str text, Buf *bytes, Error *err);

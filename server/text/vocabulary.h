@@ -6,6 +6,7 @@
 
 typedef struct {
     Str word;
+    uint64_t hash; /* Of its exact spelling. */
     uint32_t count;
 } Usage;
 

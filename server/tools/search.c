@@ -170,6 +170,7 @@ static void search_clear(Op *op) {
     scan_result_clear(&search->found);
     pattern_free(search->pattern);
     view_clear(&search->view);
+    if (search->shown_files > BATCH) mem_give_back();
 }
 
 const Tool tool_search = {

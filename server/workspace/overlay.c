@@ -64,14 +64,9 @@ bool overlay_read_text(const Overlay *overlay, const char *path, Buf *text, Erro
     File file;
     if (!overlay_read(overlay, path, &file, err)) return false;
     if (!file.mode) return fail(err, ERR_FAILED, "%s does not exist", path);
-    Str bytes = buf_str(&file.bytes);
-    Encoding encoding = S_ISREG(file.mode) ? encoding_detect(bytes) : ENCODING_BINARY;
-    if (encoding == ENCODING_UTF8) {
-        *text = file.bytes;
-        return true;
-    }
-    if (encoding != ENCODING_BINARY) *text = encoding_decode(encoding, bytes);
-    file_clear(&file);
+    *text = file.bytes;
+    if (!S_ISREG(file.mode)) buf_truncate(text, 0);
+    encoding_make_text(text);
     return true;
 }
 

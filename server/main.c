@@ -18,6 +18,7 @@ static void fill_standard_descriptors(void) {
 int main(int argc, char **argv) {
     fill_standard_descriptors();
     signal(SIGPIPE, SIG_IGN);
+    mem_init();
     file_default_mode();
     languages_find();
     if (argc == 2 && text_eq(argv[1], PARSER_WORKER_COMMAND)) {

@@ -23,6 +23,14 @@ char *mem_strdup(const char *text) {
     return text ? checked(strdup(text)) : NULL;
 }
 
+/* Left alone, glibc learns from one large block to keep up to 64 MB for each thread. */
+void mem_init(void) {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 4 << 20);
+#endif
+}
+
 void mem_give_back(void) {
 #ifdef __GLIBC__
     malloc_trim(0);

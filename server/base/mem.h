@@ -16,6 +16,7 @@
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #endif
 
+void mem_init(void);                                         /* Before any thread starts. */
 void *mem_new(size_t size) __attribute__((returns_nonnull)); /* Zeroed. */
 void *mem_resize(void *block, size_t size) __attribute__((returns_nonnull));
 char *mem_strdup(const char *text); /* NULL stays NULL. */

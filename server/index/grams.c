@@ -7,7 +7,8 @@ enum {
     MIN_FILTER_BYTES = 8,
     MAX_FILTER_BYTES = 1 << 17,
     FULL_PERCENT = 40,
-    SMALL_TEXT = 4096
+    SMALL_TEXT = 4096,
+    LARGE_TEXT = 200000
 };
 
 /* One bit tells the cases of ASCII apart. Setting it merges some punctuation too, harmlessly. */
@@ -39,11 +40,11 @@ static uint64_t word_at(const char *bits, size_t index) {
 }
 
 /* Lays the upper half over the lower, unless that would be too full. */
-static bool fold(char *bits, size_t half_words) {
+static bool fold(char *bits, size_t half_words, size_t full_percent) {
     size_t set = 0;
     for (size_t i = 0; i < half_words; i++)
         set += ((word_at(bits, i) | word_at(bits, half_words + i)) * 0x0101010101010101) >> 56;
-    if (set * 100 > half_words * CHAR_BIT * FULL_PERCENT) return false;
+    if (set * 100 > half_words * CHAR_BIT * full_percent) return false;
     for (size_t i = 0; i < half_words; i++) {
         uint64_t word = word_at(bits, i) | word_at(bits, half_words + i);
         memcpy(bits + i * sizeof word, &word, sizeof word);
@@ -72,7 +73,9 @@ void filter_add(Buf *out, Str text) {
     size_t mask = len * CHAR_BIT - 1, count = text.len - MIN(text.len, GRAM_BYTES - 1);
 #pragma GCC unroll 4
     for (size_t at = 0; at < count; at++) bits[gram_at(text.ptr + at) & mask] = 1;
-    while (len > MIN_FILTER_BYTES && fold(bits, len / 2)) len /= 2;
+    /* A large text costs more to read for nothing, and there are few. */
+    size_t full_percent = text.len < LARGE_TEXT ? FULL_PERCENT : FULL_PERCENT / 4;
+    while (len > MIN_FILTER_BYTES && fold(bits, len / 2, full_percent)) len /= 2;
     for (size_t i = 0; i < len; i++) bits[i] = pack(bits + i * CHAR_BIT);
     buf_add(out, (Str){bits, len});
     free(bits);

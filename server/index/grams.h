@@ -6,7 +6,7 @@
 
 typedef Array(uint32_t) Grams;
 
-/* Adds the text's filter, which takes two to four bits for each distinct gram. */
+/* Adds the text's filter, which for most takes two to four bits for each distinct gram. */
 void filter_add(Buf *out, Str text);
 
 /* Adds a filter that has every gram. */

@@ -105,6 +105,14 @@ static bool is_further(const Judging *judging, const LspPlace *place) {
     return true;
 }
 
+static bool has_place_in(const LspPlaces *places, const char *path) {
+    EACH (place, places)
+        if (text_eq(place->path, path)) return true;
+    return false;
+}
+
+/* Of two callers with one name, such as `main`, clangd may give the calls of one with the file of
+ * the other. So a call is believed only in a file that has a reference. */
 static void take_target(Judging *judging, const Probe *target) {
     const char *root = judging->visit.server->root;
     LspUses *uses = judging->uses;
@@ -116,6 +124,7 @@ static void take_target(Judging *judging, const Probe *target) {
         JSON_EACH (range, json_get(call, "fromRanges"))
             lsp_places_add_range(&found, root, json_get(call, "from.uri"), range);
     EACH (place, &found) {
+        if (uses->kind == USES_CALLS && !has_place_in(same, place->path)) continue;
         lsp_places_add(same, place);
         if (is_further(judging, place)) lsp_places_add(&uses->further, place);
     }

@@ -4,6 +4,9 @@
 (decorated_definition (function_definition name: (_) @name)) @function
 (decorated_definition (class_definition name: (_) @name)) @class
 (module (expression_statement (assignment left: (identifier) @name)) @variable)
+(module
+  (expression_statement
+    (assignment left: [(pattern_list (identifier) @name) (tuple_pattern (identifier) @name)])) @variable)
 
 (call function: [(identifier) @call (attribute attribute: (_) @call)])
 (decorator [(identifier) @call (attribute attribute: (_) @call)])

@@ -118,8 +118,10 @@ bool cli_index(Cli *cli) {
 
 bool cli_symbol(Cli *cli) {
     char *at = cli->options[OPTION_AT] ? cli_path(cli, cli->options[OPTION_AT]) : NULL;
+    Json *limit = cli_number(cli, OPTION_LIMIT);
     Json *arguments = JSON({"name", json_str(cli->words.items[0])}, {"path", cli_path_word(cli, 1)},
-                           {"show", json_str(cli->options[OPTION_SHOW])}, {"at", json_str(at)});
+                           {"show", json_str(cli->options[OPTION_SHOW])}, {"at", json_str(at)},
+                           {"limit", limit ? limit : json_int(0)});
     free(at);
     return cli_look_up(cli, "symbol", arguments);
 }

@@ -33,11 +33,19 @@ SymbolName symbol_name_parse(Str written) {
     return (SymbolName){name, take_last_part(&written)};
 }
 
+/* Whether it is one of the path's folders, or its file without the extension. */
+static bool is_module_of(Str name, Str path) {
+    for (Str part, stem; str_take_until(&path, '/', &part);)
+        if (str_take_until(&part, '.', &stem) && str_eq(stem, name)) return true;
+    return false;
+}
+
 bool symbol_is_defined_by(SymbolName name, const Source *source, const Definition *definition) {
     if (!str_eq(bare_name(definition->name), name.name)) return false;
     Buf full = {0};
     symbols_add_name(&full, &source->symbols, definition);
-    bool owned = !name.owner.len || str_has_word(buf_str(&full), name.owner);
+    bool owned = !name.owner.len || str_has_word(buf_str(&full), name.owner) ||
+                 (full.len == name.name.len && is_module_of(name.owner, str_of(source->path)));
     buf_clear(&full);
     return owned;
 }

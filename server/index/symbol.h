@@ -5,7 +5,7 @@
 #include "index/source.h"
 #include "text/position.h"
 
-/* Of `Cart.total` or `Cart::total`. The owner may be empty. */
+/* Of `Cart.total` or `Cart::total`. The owner may be empty, or a module or folder. */
 typedef struct {
     Str name, owner;
 } SymbolName;

@@ -28,6 +28,7 @@ static bool read_at(Symbol *symbol, const char *at) {
 
 static bool read_arguments(Symbol *symbol) {
     ToolUse *use = symbol->tool.use;
+    int64_t limit = json_get_int(use->arguments, "limit", MAX_SHOWN);
     symbol->query = (LspQuery){use->draft.project, use->settings, .view = &symbol->view};
     symbol->lookup = (SymbolLookup){
         use,
@@ -35,12 +36,24 @@ static bool read_arguments(Symbol *symbol) {
         symbol_view_named(json_get_text(use->arguments, "show"), &use->err),
         symbol_name_parse(json_get_str(use->arguments, "name")),
         use->path,
-        .max_shown = MAX_SHOWN,
+        .max_shown = limit ? (size_t)limit : SIZE_MAX,
+        .entries = use->data ? json_list() : NULL,
     };
     if (symbol->lookup.name.name.len == 0)
         return fail(&use->err, ERR_USAGE, "give a name, such as total or Cart.total");
     Str at = json_get_str(use->arguments, "at");
     return symbol->lookup.view && (at.len == 0 || read_at(symbol, at.ptr));
+}
+
+static void answer(Symbol *symbol) {
+    ToolUse *use = symbol->tool.use;
+    const SymbolLookup *lookup = &symbol->lookup;
+    use->err = lookup->err;
+    buf_add(&use->text, buf_str(&lookup->text));
+    tool_set_data(use, "by",
+                  json_str(symbol->query.why.code ? "tree-sitter" : symbol->query.server));
+    tool_set_data(use, "total", json_size(lookup->found));
+    if (lookup->entries) tool_set_data(use, "entries", json_copy(lookup->entries));
 }
 
 static Step symbol_step(Op *op) {
@@ -56,8 +69,7 @@ static Step symbol_step(Op *op) {
         symbol_look_up(op, &symbol->lookup);
         return OP_WAIT;
     case SYMBOL_ANSWER:
-        use->err = symbol->lookup.err;
-        buf_add(&use->text, buf_str(&symbol->lookup.text));
+        answer(symbol);
         return OP_DONE;
     }
     BUG("symbol state %d", symbol->state);
@@ -66,6 +78,7 @@ static Step symbol_step(Op *op) {
 static void symbol_clear(Op *op) {
     Symbol *symbol = (Symbol *)op;
     buf_clear(&symbol->lookup.text);
+    json_free(symbol->lookup.entries);
     free(symbol->at_path);
     view_clear(&symbol->view);
 }
@@ -79,6 +92,7 @@ const Tool tool_symbol = {
             {"show", .type = PARAM_STRING},
             {"path", .type = PARAM_STRING},
             {"at", .type = PARAM_STRING},
+            {"limit", PARAM_INTEGER, .unlisted = true},
             {0},
         },
     .type = {"symbol", symbol_step, .clear = symbol_clear},

@@ -105,7 +105,9 @@ static Step listing_step(Op *op) {
                      lookup->query->server);
             doubted = true;
         }
+        size_t start = lookup->text.len;
         add_row(listing, row);
+        symbol_note_entry(lookup, &row->place, start, !doubted);
     }
     if (lookup->found > listing->shown)
         buf_addf(&lookup->text, "[%zu of %zu; narrow the path]\n", listing->shown, lookup->found);

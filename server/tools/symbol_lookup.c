@@ -33,6 +33,7 @@ typedef struct {
     Gathering scoped;
     Gathering wider; /* Where the symbol that is meant is sought, if it is not in scope. */
     Array(const Occurrence *) targets;
+    bool undefined;
     LspUses uses;
     LspHover hovers[MAX_TARGETS];
 } Looking;
@@ -75,6 +76,10 @@ static void widen(Looking *looking) {
     symbol_gather(&looking->op, lookup->use, lookup->query->view, &looking->wider);
 }
 
+static bool is_use_of_qualified(const SymbolLookup *lookup) {
+    return lookup->name.owner.len && lookup->view->kind != USES_DEFINITIONS;
+}
+
 /* What no query knows as a definition, such as a field or a library's function, a server may. */
 static void seek_targets(Looking *looking) {
     const SymbolLookup *lookup = looking->lookup;
@@ -83,7 +88,7 @@ static void seek_targets(Looking *looking) {
     const Occurrence *served = lookup->at_path ? NULL : first_served(looking);
     if (served && lookup->view->kind == USES_DEFINITIONS)
         array_push(&looking->targets, served);
-    else if (lookup->at_path || (served && lookup->scope[0]))
+    else if (lookup->at_path || ((served || is_use_of_qualified(lookup)) && lookup->scope[0]))
         widen(looking);
 }
 
@@ -98,7 +103,7 @@ static bool choose_server(Looking *looking) {
                     looking->scoped.files ? "it has no definition to start from; give `at`"
                                           : "no file holds it");
     if (lookup->view->by_syntax && !lookup->at_path && looking->targets.items[0]->defines)
-        return fail(&query->why, ERR_FAILED, "no `at` was given");
+        return fail(&query->why, ERR_FAILED, "%s", ""); /* Nothing went wrong. */
     for (size_t i = 0; i < count && kept <= MAX_TARGETS; i++)
         if (lsp_query_takes(query, looking->targets.items[i]->path))
             looking->targets.items[kept++] = looking->targets.items[i];
@@ -122,6 +127,7 @@ static void add_mentions(Looking *looking, const Occurrences *found, bool in_sco
 
 static void ask(Looking *looking) {
     SymbolLookup *lookup = looking->lookup;
+    looking->undefined = !looking->targets.len && is_use_of_qualified(lookup);
     bool served = choose_server(looking);
     looking->uses.kind = lookup->view->kind;
     add_mentions(looking, &looking->scoped.found, true);
@@ -137,18 +143,27 @@ static void ask(Looking *looking) {
         if (mention->target) lsp_hover(&looking->op, lookup->query, &mention->place, hover++);
 }
 
+void symbol_note_entry(SymbolLookup *lookup, const LspPlace *place, size_t start, bool confirmed) {
+    if (!lookup->entries) return;
+    json_push(lookup->entries,
+              JSON({"path", json_str(place->path)}, {"line", json_size(place->position.line + 1)},
+                   {"confirmed", json_bool(confirmed)},
+                   {"text", json_bytes(str_chomp(str_from(buf_str(&lookup->text), start)))}));
+}
+
 static void add_hovers(Looking *looking) {
     SymbolLookup *lookup = looking->lookup;
     const LspHover *hover = looking->hovers;
     EACH (mention, &looking->uses.mentions) {
-        if (!mention->target) continue;
+        if (!mention->target || lookup->found++ >= lookup->max_shown) continue;
+        size_t start = lookup->text.len;
         bool allowed = quoting_allows_all(lookup->use, "symbol", &hover->origins);
         buf_addf(&lookup->text, "%s:%zu: ", mention->place.path, mention->place.position.line + 1);
         utf8_add_clipped(&lookup->text,
                          allowed ? buf_str(&hover->text) : STR("[withheld by the user's rules]"),
                          HOVER_BYTES);
         buf_end_line(&lookup->text);
-        lookup->found++;
+        symbol_note_entry(lookup, &mention->place, start, true);
         hover++;
     }
 }
@@ -157,9 +172,14 @@ static void list(Looking *looking) {
     SymbolLookup *lookup = looking->lookup;
     const LspQuery *query = lookup->query;
     if (query->why.code)
-        buf_addf(&lookup->text, "[tree-sitter, by name: %s]\n", query->why.text);
+        buf_addf(&lookup->text, "[tree-sitter, by name%s%s]\n", query->why.text[0] ? ": " : "",
+                 query->why.text);
     else
         buf_addf(&lookup->text, "[%s]\n", query->server);
+    if (looking->undefined)
+        buf_addf(&lookup->text, "[found no definition of `%.*s.%.*s`, so any `%.*s` counts]\n",
+                 STR_ARG(lookup->name.owner), STR_ARG(lookup->name.name),
+                 STR_ARG(lookup->name.name));
     if (!query->why.code && lookup->view->detail == DETAIL_DOC)
         add_hovers(looking);
     else

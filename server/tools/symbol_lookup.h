@@ -30,6 +30,8 @@ typedef struct {
     size_t max_shown;
     uint64_t deadline; /* For parsing; 0 for none. */
 
+    Json *entries; /* A list to which each entry of `text` is added too; or NULL. */
+
     Buf text;
     size_t found;
     Error err;
@@ -37,3 +39,6 @@ typedef struct {
 
 /* `lookup` outlives the wait. */
 void symbol_look_up(Op *parent, SymbolLookup *lookup);
+
+/* The text from `start` on is about that place. */
+void symbol_note_entry(SymbolLookup *lookup, const LspPlace *place, size_t start, bool confirmed);

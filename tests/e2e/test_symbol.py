@@ -28,7 +28,7 @@ def shop(project):
 def answer(project, *arguments):
     """The lines after the first, which must say that tree-sitter answered."""
     said, *lines = project.cli("symbol", *arguments).stdout.splitlines()
-    assert said.startswith("[tree-sitter, by name: ")
+    assert said.startswith("[tree-sitter, by name")
     return lines
 
 
@@ -79,6 +79,12 @@ CALLS = [
             ],
         ),
         (["prices"], ["No definition found.", "[the name is in 1 file, which `references` shows]"]),
+        (["cart.Order", "--show", "hover"], ["cart.py:6-8 class Order: class Order"]),
+        (["app.shown", "--show", "hover"], ["app/main.py:2-2 variable shown: shown = Cart.total"]),
+        (
+            ["Nope.total", "--show", "callers"],
+            ["[found no definition of `Nope.total`, so any `total` counts]", *CALLS],
+        ),
         (["tot", "--show", "callers"], ["No callers found."]),
     ],
 )
@@ -107,7 +113,7 @@ def test_a_wrong_lookup_says_why(project, arguments, status, reason):
 def test_many_uses_are_counted(project):
     project.write("many.py", "often()\n" * 200)
 
-    *shown, note = answer(project, "often", "--show", "callers")
+    *shown, note = answer(project, "often", "--show", "callers", "--limit", "80")
 
     assert (len(shown), note) == (80, "[80 of 200; narrow the path]")
 
@@ -217,3 +223,27 @@ def test_a_method_is_found_by_its_owner(project, path, source, name, line):
     (found,) = answer(project, name, "--show", "definition")
 
     assert found.startswith(f"{path}:{line}-{line} ")
+
+
+def test_the_command_lists_every_entry_unless_it_is_limited(project):
+    project.write("many.py", "ring()\n" * 100)
+    callers = ["ring", "--show", "callers"]
+
+    limited = json.loads(project.cli("symbol", *callers, "--json", "--limit", "1").stdout)
+
+    assert len(answer(project, *callers)) == 100
+    assert limited == {
+        "by": "tree-sitter",
+        "total": 100,
+        "entries": [
+            {"path": "many.py", "line": 1, "confirmed": False, "text": "many.py:1: ring()"}
+        ],
+    }
+
+
+def test_each_name_that_is_unpacked_is_a_definition(project):
+    project.write("a.py", "X, Y = 1, 2\n")
+
+    assert project.cli("symbol", "Y").stdout == (
+        "[tree-sitter, by name]\na.py:1-1 variable Y\n1\tX, Y = 1, 2\n"
+    )

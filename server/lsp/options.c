@@ -9,14 +9,15 @@ static Str take_value(Str *typed) {
     return value;
 }
 
-/* Takes `--name`, and the space or `=` after it. */
+/* Takes `--name` or `-i`, and the space or `=` after it. */
 static const Param *take_option(const Tool *tool, Str *typed) {
     for (const Param *param = tool->params; param->name; param++) {
         Buf option = {0};
         buf_addf(&option, "--%s", param->name);
         buf_replace_all(&option, STR("_"), STR("-"));
         Str rest = *typed;
-        bool found = str_skip(&rest, buf_text(&option)) &&
+        bool found = (str_skip(&rest, buf_text(&option)) ||
+                      (text_eq(param->name, "ignore_case") && str_skip(&rest, "-i"))) &&
                      (rest.len == 0 || str_skip(&rest, " ") ||
                       (param->type != PARAM_BOOL && str_skip(&rest, "=")));
         buf_clear(&option);

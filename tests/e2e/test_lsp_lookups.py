@@ -88,15 +88,17 @@ def test_callers_are_of_the_call_or_else_the_definition(editor, path, at, name, 
     assert title == f"Callers of `{name}`" and places(lines) == expected
 
 
-def test_a_language_server_tells_which_of_two_names_is_meant(project, editor):
+def test_a_language_server_tells_which_of_two_names_is_meant(project, start_editor):
     require("clangd")
     project.configure(servers={"clangd": {"timeout": 25}})
     project.cli("trust")
     for path in ("one.c", "two.c"):
         project.write(path, "static int add(void) { return 1; }\nint main() { return add(); }\n")
+    editor = start_editor()
     buffer = editor.open("two.c")
     editor.act("Callers", buffer, cursor(buffer, "add();"))
-    assert places(result(editor)[1]) == [("two.c", 2)]
+    lines = result(editor)[1]
+    assert places(lines) == [("two.c", 2)], [line["text"] for line in lines]
 
 
 def test_locations_are_in_the_unsaved_text(project, editor):
@@ -147,6 +149,7 @@ def test_with_nothing_at_the_cursor_it_says_so(editor):
         ("/explore who waters seedlings", "Code related to `who waters seedlings`", "notes.txt:1"),
         ("/search price - 1", "Search for `price - 1`", f"{CART}:8"),
         ("/search --regex --ignore-case ^SEED", "Search for `^SEED`", "notes.txt:1"),
+        ("/search -i SEEDLINGS", "Search for `SEEDLINGS`", "notes.txt:1"),
         ('/search --path "my shop" discount', "Search for `discount`", f"{TILL}:2"),
         ("/search --path=src -- --regex", "Search for `--regex`", None),
         ("/symbol Cart.total", "Lookup of `Cart.total`", f"{CART}:2"),

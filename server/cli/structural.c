@@ -35,13 +35,17 @@ static void report(Changing *changing) {
     cli_print(stdout, buf_str(&changing->result.text));
     cli->err = changing->result.err;
     if (cli->err.code || !log_change(changing)) return;
-    if (cli->options[OPTION_APPLY])
+    if (cli->options[OPTION_APPLY] && !changing->result.broke) {
         session_review(&changing->op, &cli->session,
                        (Review){REVIEW_ACCEPT, .after = changing->last_hunk}, &cli->err);
-    else
-        fprintf(stderr,
-                "thread %s\nTo review: `coppice diff`, then `coppice accept` or `coppice reject`\n",
-                cli->session.thread->id);
+        return;
+    }
+    if (cli->options[OPTION_APPLY])
+        error_set(&cli->err, ERR_FAILED,
+                  "not applied, since it adds syntax errors; the hunks are pending");
+    fprintf(stderr,
+            "thread %s\nTo review: `coppice diff`, then `coppice accept` or `coppice reject`\n",
+            cli->session.thread->id);
 }
 
 static Step changing_step(Op *op) {

@@ -23,6 +23,25 @@ static Json *answer_errors(const Syntax *syntax, const Json *params, Error *err)
     return syntax_errors(syntax, err);
 }
 
+/* Takes {"name"}. For the definitions of that name: [{"of": the name's offset, "name"}]. */
+static Json *answer_companions(const Syntax *syntax, const Json *params, Error *err) {
+    Symbols symbols;
+    Json *list = syntax_symbols(syntax, &symbols, err) ? json_list() : NULL;
+    Definitions named = symbols_named(&symbols, json_get_str(params, "name"));
+    for (size_t i = 0; list && i < named.len; i++) {
+        Str own = named.items[i]->name;
+        Mentions others = syntax_companions(syntax, named.items[i]);
+        EACH (other, &others)
+            if (!str_eq(other->name, own))
+                json_push(list, JSON({"of", json_int(own.ptr - syntax->text.ptr)},
+                                     {"name", json_bytes(other->name)}));
+        array_clear(&others);
+    }
+    array_clear(&named);
+    symbols_clear(&symbols);
+    return list;
+}
+
 static void push_span(Json *list, Span span) {
     json_push(list, json_size(span.start));
     json_push(list, json_size(span.end));
@@ -97,6 +116,7 @@ static const struct {
 } methods[] = {
     {"symbols", answer_symbols},
     {"errors", answer_errors},
+    {"companions", answer_companions},
     {"match", answer_match},
 };
 

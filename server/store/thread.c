@@ -96,7 +96,8 @@ bool thread_append(Thread *thread, BlockKind kind, Json *data, Error *err) {
         utf8_add_clipped(&title, str_first_line(str_trim(json_get_str(data, "text"))), TITLE_BYTES);
         STORE_RUN(thread->store,
                   "INSERT INTO threads (id, title, asked) VALUES (?, ?, ?) "
-                  "ON CONFLICT (id) DO UPDATE SET asked = excluded.asked",
+                  "ON CONFLICT (id) DO UPDATE SET asked = excluded.asked, "
+                  "title = CASE title WHEN '' THEN excluded.title ELSE title END",
                   id, sql_text(buf_text(&title)), now);
     }
     STORE_RUN(thread->store, "INSERT INTO blocks (thread, time, kind, data) VALUES (?, ?, ?, ?)",

@@ -39,9 +39,17 @@ static void note_dropped(Buf *dropped, Str text, const Definition *definition, S
     }
 }
 
+static bool is_licence(Str comment) {
+    return str_has(comment, "Copyright") || str_has(comment, "SPDX-") ||
+           str_has(comment, "Licensed under") || str_has(comment, "@license");
+}
+
 /* The old comment shows how one begins in this language. */
 static bool replaces_doc(Str text, const Definition *definition, Str content) {
     if (span_len(definition->doc) == 0 || definition->doc.start >= definition->bytes.start)
+        return false;
+    if (is_licence(str_slice(text, definition->doc.start, definition->doc.end)) &&
+        !is_licence(content))
         return false;
     return content.len == 0 ||
            (content.ptr[0] == text.ptr[definition->doc.start] && !str_starts(content, "#["));
@@ -115,9 +123,11 @@ Redefined redefine(Str text, const Symbols *symbols, const Definition *definitio
         words.len = 0;
     }
     Span old = {definition->bytes.start - words.len, end_of(text, definition, code)};
-    if (replaces_doc(text, definition, code)) old.start = definition->doc.start;
+    Span doc = replaces_doc(text, definition, code) ? definition->doc : (Span){0};
+    if (span_len(doc)) old.start = doc.start;
     if (code.len == 0)
-        return (Redefined){.text = spliced(text, with_own_lines(text, old), STR(""))};
+        return (Redefined){.text = spliced(text, with_own_lines(text, old), STR("")),
+                           .comment_lines = line_count(str_slice(text, doc.start, doc.end))};
     Buf fitted = indent_fit(content, str_indent(line_before(text, old.start)), text);
     Redefined out = {.text = spliced(text, old, str_trim_start(buf_str(&fitted)))};
     out.lines.start = line_of_offset(text, old.start);

@@ -28,8 +28,31 @@ static bool is_mark(const Attempt *attempt, size_t place, const char *marks) {
     return !attempt->all[place].tight && strchr(marks, nodes_text(attempt->nodes, place).ptr[0]);
 }
 
+/* `kinds` has spaces between them. */
+static bool is_kind(const Attempt *attempt, size_t node, Str kinds) {
+    const char *kind =
+        ts_language_symbol_name(attempt->syntax->language->grammar, attempt->all[node].kind);
+    return attempt->all[node].named && str_has_word(kinds, str_of(kind));
+}
+
+/* Whether `place` is in brackets around one item, where a comma makes a tuple: `(a)`, `(a,)`. */
+static bool comma_counts(const Attempt *attempt, size_t place) {
+    if (place >= attempt->limit) return false;
+    size_t group = attempt->all[place].parent, last = attempt->all[group].next - 1;
+    Str kinds =
+        is_mark(attempt, last, ")")
+            ? STR("parenthesized_expression tuple tuple_expression tuple_pattern tuple_type")
+            : STR("subscript");
+    if (!is_kind(attempt, group, kinds)) return false;
+    for (size_t i = group + 1; i + 1 < last; i = attempt->all[i].next)
+        if (is_mark(attempt, i, ",")) return false;
+    return true;
+}
+
+/* One that means nothing. */
 static bool is_last_comma(const Attempt *attempt, size_t place) {
-    return is_mark(attempt, place, ",") && is_mark(attempt, attempt->all[place].next, ")]}>");
+    return is_mark(attempt, place, ",") && is_mark(attempt, attempt->all[place].next, ")]}>") &&
+           !comma_counts(attempt, place);
 }
 
 /* Whether these two characters, side by side, are part of one token. */
@@ -56,7 +79,8 @@ static bool take_literal(const Attempt *attempt, Str literal, size_t *place) {
         size_t token = nodes_first_token(attempt->nodes, *place);
         if (take_token(attempt, token, &literal) || is_last_comma(attempt, token))
             *place = token + 1;
-        else if (!str_skip(&literal, ",") || !is_mark(attempt, token, ")]}>"))
+        else if (!str_skip(&literal, ",") || !is_mark(attempt, token, ")]}>") ||
+                 comma_counts(attempt, token))
             return false;
     }
     return true;
@@ -121,7 +145,8 @@ static bool match_one(Attempt *attempt, size_t hole, size_t place) {
 static bool match_none(Attempt *attempt, size_t hole, size_t place) {
     Str literal = literal_after(attempt, hole), rest = str_trim_start(literal);
     return bind(attempt, hole, (Span){place, place}, literal) ||
-           (str_skip(&rest, ",") && bind(attempt, hole, (Span){place, place}, rest));
+           (str_skip(&rest, ",") && !comma_counts(attempt, place) &&
+            bind(attempt, hole, (Span){place, place}, rest));
 }
 
 /* Takes as few neighbours as it can, with their brackets paired; or all, if the pattern ends. */
@@ -157,6 +182,7 @@ static bool match_from(Attempt *attempt, size_t index, Str literal, size_t place
     Str before = str_trim_end(literal);
     return str_ends(before, ",") &&
            take_literal(attempt, str_slice(before, 0, before.len - 1), &place) &&
+           !comma_counts(attempt, place) &&
            bind(attempt, index, (Span){place, place}, literal_after(attempt, index));
 }
 
@@ -190,14 +216,34 @@ static Capture capture_of(const Attempt *attempt, Span places) {
     size_t next = places.end + is_last_comma(attempt, places.end);
     /* What is around a comma beside an empty hole belongs to the neighbour. */
     if (!span_len(places) && (next > places.end || is_mark(attempt, places.start - 1, ",")))
-        return (Capture){bytes, .padded = bytes};
+        return (Capture){bytes, .padded = bytes, .ends_tuple = comma_counts(attempt, places.start)};
     if (next >= attempt->end) return (Capture){bytes, .padded = {before, bytes.end}};
-    return (Capture){bytes, {before, all[next].bytes.start}, next > places.end};
+    return (Capture){bytes, {before, all[next].bytes.start}, .last_comma = next > places.end};
+}
+
+/* Whether the match, with any `;` after it, is all that an `if` or a loop governs. */
+static bool is_body(const Attempt *attempt) {
+    const Node *all = attempt->all;
+    size_t node = attempt->first, end = attempt->end;
+    while (node && all[node].parent == node - 1) node--;
+    if (!node || all[node].list) return false;
+    if (all[node].next == end + 1 && str_is(nodes_text(attempt->nodes, end), ";")) end++;
+    Str before = nodes_text(attempt->nodes, node - 1);
+    Str after = end < attempt->nodes->all.len ? nodes_text(attempt->nodes, end) : STR("");
+    bool governed = str_is(before, ")") || str_is(before, "do") || str_is(before, "else");
+    bool alone = end == all[all[node].parent].next || str_starts(after, "else") ||
+                 str_starts(after, "while");
+    return all[node].next == end && governed && alone && !str_is(after, "fi") &&
+           is_kind(attempt, all[node].parent,
+                   STR("if_statement if_expression else_clause else_if_clause while_statement "
+                       "do_statement do_while_statement for_statement for_in_statement "
+                       "for_range_loop foreach_statement enhanced_for_statement using_statement "
+                       "lock_statement"));
 }
 
 static void keep(const Attempt *attempt, Matches *matches) {
     Span bytes = {attempt->all[attempt->first].bytes.start, end_before(attempt, attempt->end)};
-    array_push(&matches->found, (Match){bytes, matches->captures.len});
+    array_push(&matches->found, (Match){bytes, matches->captures.len, is_body(attempt)});
     for (size_t i = 0; i < attempt->pattern->hole_count; i++)
         array_push(&matches->captures, capture_of(attempt, attempt->taken[i]));
 }

@@ -12,11 +12,13 @@ typedef struct {
     Span bytes;
     Span padded;     /* With the white space, comments and any last comma on either side. */
     bool last_comma; /* There is one in that padding. */
+    bool ends_tuple; /* It is empty, and follows the comma of `(a,)`. */
 } Capture;
 
 typedef struct {
     Span bytes;
     size_t captures; /* The index of its first. It has one for each hole. */
+    bool is_body;    /* It is all that an `if` or a loop governs. */
 } Match;
 
 typedef struct {

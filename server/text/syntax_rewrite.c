@@ -2,6 +2,7 @@
 
 #include "base/utf8.h"
 #include "text/indent.h"
+#include "text/lines.h"
 
 enum { MAX_NESTING = 200, MAX_BYTES = 4 * SYNTAX_MAX_BYTES };
 
@@ -182,7 +183,13 @@ static void replace(Writing *writing, const Match *match) {
         filling = (Filling){capture.bytes, filling.after, buf_str(&new->literals[i + 1]),
                             pattern->holes[hole].many};
         keep_padding(&filling, capture, &pattern->literals[hole], writing->text);
-        if (span_len(filling.bytes) == 0) close_gap(&filling);
+        if (capture.ends_tuple && str_is(first_char(filling.after), ")"))
+            filling.before = str_trim_end(filling.before);
+        else if (span_len(filling.bytes) == 0)
+            close_gap(&filling);
+        else if (filling.many && writing->text.ptr[filling.bytes.end - 1] == ',' &&
+                 str_starts(filling.after, ","))
+            filling.bytes.end--; /* That of `(a,)`. */
         add_literal(writing, filling.before, &indent);
         copy(writing, filling.bytes);
     }
@@ -199,6 +206,30 @@ static size_t drop_empty_line(Writing *writing, Span rest) {
     if (str_trim(line).len) return 0;
     buf_truncate(writing->out, writing->out->len - line.len);
     return span_len(rest) - after.len;
+}
+
+static bool has_several_statements(Str code) {
+    for (size_t i = 0, open = 0; i < code.len; i++) {
+        open += (size_t)(strchr("([{", code.ptr[i]) != NULL);
+        open -= (size_t)(open && strchr(")]}", code.ptr[i]));
+        if (open || code.ptr[i] != ';') continue;
+        Str rest = str_trim_start(str_from(code, i + 1));
+        if (rest.len && !str_starts(rest, "else") && (rest.ptr[0] != '/' || str_has(rest, ";")))
+            return true;
+    }
+    return false;
+}
+
+/* An `if` without braces must govern exactly what has taken its body's place, from `start` on. */
+static void check_body(Writing *writing, const Match *match, size_t start) {
+    Str code = str_trim(str_from(buf_str(writing->out), start));
+    bool gone = !code.len && !str_is(first_char(str_from(writing->text, match->bytes.end)), ";");
+    if (gone && writing->text.ptr[match->bytes.end - 1] == ';')
+        buf_add_char(writing->out, ';');
+    else if (gone || has_several_statements(code))
+        error_set(writing->err, ERR_FAILED,
+                  "line %zu is the body of a branch or loop, and must stay one statement or block",
+                  line_of_offset(writing->text, match->bytes.start) + 1);
 }
 
 /* Copies part of the text to where the output has got to, replacing the matches in it. */
@@ -218,7 +249,9 @@ static void copy(Writing *writing, Span span) {
         const Match *match = &matches->found.items[i];
         if (match->bytes.start < span.start || match->bytes.end > span.end) continue;
         copy_plain(writing, (Span){span.start, match->bytes.start}, &shift);
+        size_t start = writing->out->len;
         replace(writing, match);
+        if (match->is_body && !writing->err->code) check_body(writing, match, start);
         writing->replaced[i] = true;
         span.start = match->bytes.end;
         if (writing->deletes) span.start += drop_empty_line(writing, span);

@@ -154,3 +154,61 @@ bool syntax_symbols(const Syntax *syntax, Symbols *symbols, Error *err) {
     array_clear(&found.remarks);
     return syntax_in_time(syntax, err);
 }
+
+static bool is_comma(TSNode node) {
+    return !ts_node_is_null(node) && text_eq(ts_node_type(node), ",");
+}
+
+static Mention bound_by(const Syntax *syntax, TSNode node) {
+    node = name_in_declarator(node);
+    while (ts_node_named_child_count(node)) node = ts_node_named_child(node, 0);
+    return mention_of(syntax, node);
+}
+
+static TSNode field_of(TSNode node, const char *name) {
+    return ts_node_child_by_field_name(node, name, (uint32_t)strlen(name));
+}
+
+/* Adds each child that has a comma beside it. */
+static void add_listed(Mentions *names, const Syntax *syntax, TSNode list) {
+    TSNode previous = {0};
+    TSTreeCursor cursor = ts_tree_cursor_new(list);
+    for (bool more = ts_tree_cursor_goto_first_child(&cursor); more;
+         more = ts_tree_cursor_goto_next_sibling(&cursor)) {
+        TSNode child = ts_tree_cursor_current_node(&cursor);
+        if (ts_node_is_extra(child)) continue;
+        TSNode item = is_comma(child) ? previous : child;
+        if ((is_comma(child) || is_comma(previous)) && !ts_node_is_null(item) &&
+            ts_node_is_named(item))
+            array_push(names, bound_by(syntax, item));
+        previous = child;
+    }
+    ts_tree_cursor_delete(&cursor);
+}
+
+static void add_chained(Mentions *names, const Syntax *syntax, TSNode first) {
+    for (TSNode link = field_of(first, "right");
+         !ts_node_is_null(link) && ts_node_symbol(link) == ts_node_symbol(first);
+         link = field_of(link, "right")) {
+        TSNode target = field_of(link, "left");
+        if (ts_node_is_null(target)) continue;
+        array_push(names, bound_by(syntax, target));
+        add_listed(names, syntax, target);
+    }
+}
+
+/* What has a name of its own, such as a class, may have other things between its commas. */
+Mentions syntax_companions(const Syntax *syntax, const Definition *definition) {
+    Mentions names = {0};
+    uint32_t start = (uint32_t)(definition->name.ptr - syntax->text.ptr);
+    for (TSNode node = ts_node_descendant_for_byte_range(syntax->root, start, start + 1);
+         !ts_node_is_null(node) && !ts_node_eq(node, syntax->root) &&
+         ts_node_start_byte(node) >= definition->bytes.start &&
+         ts_node_end_byte(node) <= definition->bytes.end;
+         node = ts_node_parent(node)) {
+        if (text_eq(definition->kind, "variable") || ts_node_is_null(field_of(node, "name")))
+            add_listed(&names, syntax, node);
+        add_chained(&names, syntax, node);
+    }
+    return names;
+}

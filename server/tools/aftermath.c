@@ -66,6 +66,7 @@ typedef struct {
     } state;
     ToolUse *use;
     const char *path;
+    Buf *clean;
     Side old, new;
     View view;
     LspQuery query; /* One deadline covers all that a server is asked. */
@@ -104,16 +105,36 @@ static void diagnose(Aftermath *aftermath, Side *side) {
         lsp_diagnose(&aftermath->op, &aftermath->query, aftermath->path, &side->diagnostics);
 }
 
-static void report_syntax(Aftermath *aftermath) {
+static void check_syntax(Aftermath *aftermath, bool aloud) {
     ToolUse *use = aftermath->use;
     const Json *old = aftermath->old.syntax_errors, *new = aftermath->new.syntax_errors;
     Buf errors = {0};
     size_t count = old ? add_new_errors(&errors, old, new) : 0;
-    if (count)
+    if (count && aloud)
         buf_addf(&use->text, "It adds %zu syntax error%s:\n%s", count, plural(count),
                  buf_text(&errors));
     use->warned = use->warned || count > 0;
+    use->broke = use->broke || count > 0;
     buf_clear(&errors);
+}
+
+static size_t count_errors(const Diagnostics *diagnostics) {
+    size_t count = 0;
+    EACH (diagnostic, diagnostics) count += diagnostic->error;
+    return count;
+}
+
+static void report_nothing_new(Aftermath *aftermath, size_t earlier) {
+    Buf *out = &aftermath->use->text;
+    if (aftermath->clean && !earlier) {
+        buf_add_text(aftermath->clean, aftermath->query.server);
+        return;
+    }
+    buf_addf(out, "%s finds no new problem in this file", aftermath->query.server);
+    if (earlier)
+        buf_addf(out, "; %zu earlier %s", earlier,
+                 earlier == 1 ? "error remains" : "errors remain");
+    buf_add_text(out, ".\n");
 }
 
 /* Where there is no server to ask, saying so after every edit would only be noise. */
@@ -121,18 +142,19 @@ static void report_problems(Aftermath *aftermath) {
     ToolUse *use = aftermath->use;
     const LspQuery *query = &aftermath->query;
     Diagnostics *found = &aftermath->new.diagnostics;
+    size_t errors = count_errors(found);
     diagnostics_keep_new(found, aftermath->new.text, &aftermath->old.diagnostics,
                          aftermath->old.text);
     bool erred = found->len && found->items[0].error;
     size_t silent = use->text.len;
-    if (!erred) report_syntax(aftermath);
+    check_syntax(aftermath, !erred);
     if (found->len)
         buf_addf(&use->text, "%s finds %zu new problem%s:\n", query->server, found->len,
                  plural(found->len));
     else if (query->server[0] && query->why.code)
         buf_addf(&use->text, "[only the syntax was checked: %s]\n", query->why.text);
     else if (query->server[0] && use->text.len == silent)
-        buf_addf(&use->text, "%s finds no new problem in this file.\n", query->server);
+        report_nothing_new(aftermath, errors);
     quoting_add_diagnostics(use, aftermath->path, aftermath->new.text, found, LISTED_DIAGNOSTICS);
     use->warned = use->warned || erred;
 }
@@ -200,7 +222,7 @@ static Step aftermath_step(Op *op) {
         return OP_WAIT;
     case AFTER_OPEN:
         if (open_view(aftermath)) return OP_WAIT;
-        report_syntax(aftermath);
+        check_syntax(aftermath, true);
         return OP_DONE;
     case AFTER_OLD:
         diagnose(aftermath, &aftermath->old);
@@ -237,11 +259,13 @@ static void aftermath_clear(Op *op) {
     side_clear(&aftermath->new);
 }
 
-void aftermath_report(Op *parent, ToolUse *use, const char *path, Str before, Str after) {
+void aftermath_report(Op *parent, ToolUse *use, const char *path, Str before, Str after,
+                      Buf *clean) {
     static const OpType type = {"aftermath", aftermath_step, .clear = aftermath_clear};
     Aftermath *aftermath = op_new(parent, &type, sizeof *aftermath);
     aftermath->use = use;
     aftermath->path = path;
+    aftermath->clean = clean;
     aftermath->old.text = before;
     aftermath->new.text = after;
 }

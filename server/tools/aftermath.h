@@ -4,5 +4,7 @@
 
 #include "tools/tool.h"
 
-/* Adds to the use's result. The draft holds `after` already. The arguments outlive the wait. */
-void aftermath_report(Op *parent, ToolUse *use, const char *path, Str before, Str after);
+/* Adds to the use's result. The draft holds `after` already. The arguments outlive the wait.
+ * Given `clean`, a server that has nothing to report adds only its name, and to that. */
+void aftermath_report(Op *parent, ToolUse *use, const char *path, Str before, Str after,
+                      Buf *clean);

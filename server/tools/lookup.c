@@ -13,6 +13,7 @@ static void lookup_ended(Op *op) {
     Lookup *lookup = (Lookup *)op;
     lookup->result->text = lookup->use.text;
     lookup->result->warning = lookup->use.warning;
+    lookup->result->broke = lookup->use.broke;
     lookup->result->err = lookup->use.err;
     json_free(lookup->arguments);
     json_free(lookup->settings);

@@ -9,6 +9,7 @@ typedef struct {
     Json *data;    /* Set it to an empty object to get the result in that form too. */
     char *path;    /* Its `path` argument, resolved. */
     char *warning; /* For the user, or NULL. */
+    bool broke;    /* As a ToolUse has it. */
     Error err;
 } LookupResult;
 

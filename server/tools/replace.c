@@ -8,7 +8,7 @@ enum { LISTED_DEFINITIONS = 20, OUTLINE_BYTES = 2000 };
 typedef struct {
     Revising revising;
     Source source; /* It has a path once the parser has been asked. */
-    Json *syntax_errors;
+    Json *syntax_errors, *companions;
 } Replace;
 
 static void list_candidates(Buf *out, const Source *source, const Definitions *candidates) {
@@ -61,7 +61,31 @@ static void report(ToolUse *use, const Source *source, const Definition *old,
         buf_addf(&use->text, ", now lines %zu-%zu", new->lines.start + 1, new->lines.end);
     buf_add_text(&use->text, ".\n");
     if (new->dropped.len) buf_addf(&use->text, "It no longer has %s.\n", new->dropped.ptr);
+    if (new->comment_lines)
+        buf_addf(&use->text, "The comment above it went too (%zu line%s).\n", new->comment_lines,
+                 plural(new->comment_lines));
     use->warned = new->dropped.len > 0;
+}
+
+static Str lost_name(const Replace *replace, const Definition *definition, Str content) {
+    JSON_EACH (companion, replace->companions) {
+        Str name = json_get_str(companion, "name");
+        if (replace->source.text.ptr + json_get_size(companion, "of") == definition->name.ptr &&
+            !str_has_word(content, name))
+            return name;
+    }
+    const Definition *other = redefine_casualty(&replace->source.symbols, definition, content);
+    return other ? other->name : STR("");
+}
+
+/* The grammars take such a file for one line, so a comment or a definition runs to its end. */
+static bool check_endings(Str text, Error *err) {
+    for (size_t at = 0; str_find(text, STR("\r"), at, &at); at++)
+        if (!str_starts(str_from(text, at), "\r\n"))
+            return fail(err, ERR_FAILED,
+                        "a line of that file ends in a lone CR, which hides where definitions "
+                        "end; edit its lines instead");
+    return true;
 }
 
 /* A definition that lacks a closing bracket may be read as holding the rest of the file. */
@@ -76,11 +100,11 @@ static bool check_extent(const Replace *replace, const Definition *definition, S
                         "edit its lines instead",
                         overrun + 1);
     }
-    const Definition *other = redefine_casualty(&replace->source.symbols, definition, content);
-    return !other ||
+    Str lost = lost_name(replace, definition, content);
+    return !lost.len ||
            fail(err, ERR_FAILED,
                 "the same declaration defines `%.*s`, which would be lost; give all of it",
-                STR_ARG(other->name));
+                STR_ARG(lost));
 }
 
 static bool make_replacement(Revising *revising) {
@@ -91,6 +115,7 @@ static bool make_replacement(Revising *revising) {
     if (!revision_check_seen(revision, use) || !source_check(source, &use->err)) return false;
     if (!str_eq(before, buf_str(&source->text)))
         return fail(&use->err, ERR_FAILED, "%s changed meanwhile; read it again", use->path);
+    if (!check_endings(before, &use->err)) return false;
     const Definition *definition = choose(use, source);
     if (!definition) return false;
     Str content = json_get_str(use->arguments, "content");
@@ -114,6 +139,11 @@ static Step replace_step(Op *op) {
         parser_request(op,
                        (ParseRequest){"errors", use->path, .text = buf_str(&replace->source.text)},
                        &replace->syntax_errors, NULL);
+        Json *params = JSON({"name", json_bytes(json_get_str(use->arguments, "name"))});
+        parser_request(op,
+                       (ParseRequest){"companions", use->path,
+                                      .text = buf_str(&replace->source.text), .params = params},
+                       &replace->companions, NULL);
     }
     revision_clear(&present);
     return use->err.code ? OP_DONE : OP_WAIT;
@@ -122,6 +152,7 @@ static Step replace_step(Op *op) {
 static void replace_clear(Op *op) {
     source_clear(&((Replace *)op)->source);
     json_free(((Replace *)op)->syntax_errors);
+    json_free(((Replace *)op)->companions);
     revising_clear(op);
 }
 

@@ -68,7 +68,8 @@ Step revising_step(Revising *revising, bool (*make)(Revising *revising)) {
     revising->stored = op_check(op, &use->err) && revise(revising, make);
     use->failed = !revising->stored;
     if (use->failed) return OP_DONE;
-    aftermath_report(op, use, use->path, buf_str(&revision->before), buf_str(&revision->after));
+    aftermath_report(op, use, use->path, buf_str(&revision->before), buf_str(&revision->after),
+                     NULL);
     return OP_WAIT;
 }
 

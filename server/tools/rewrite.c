@@ -5,7 +5,7 @@
 #include "tools/revision.h"
 
 enum { MAX_FILES = 1000, LISTED_FILES = 40, CHECKED_FILES = 5 };
-enum { SHOWN_PLACES = 3, SHOWN_LINES = 6, SHOWN_WIDTH = 200 };
+enum { SHOWN_PLACES = 20, SHOWN_BYTES = 4000, SHOWN_LINES = 20, SHOWN_WIDTH = 200 };
 
 typedef struct {
     char *path;
@@ -13,6 +13,7 @@ typedef struct {
     size_t count, lost_comments;
     bool breaks; /* It has more syntax errors than it had. */
     bool stored;
+    Buf clean; /* The name of the server that found nothing wrong with it. */
 } Change;
 
 typedef struct {
@@ -71,11 +72,17 @@ static void add_marked(Buf *out, char mark, const Lines *lines, Span span) {
     if (span_len(span) > SHOWN_LINES) buf_addf(out, "%c…\n", mark);
 }
 
-/* A few places show whether the replacement did what was meant. */
+/* The first places show whether the replacement did what was meant. Past the cut, `shown` is
+ * SIZE_MAX. */
 static void add_examples(Buf *out, const Revision *revision, size_t *shown) {
     Lines old = lines_of(buf_str(&revision->before)), new = lines_of(buf_str(&revision->after));
     Deltas deltas = diff_lines(old.text, new.text);
-    for (size_t i = 0; i < deltas.len && *shown < SHOWN_PLACES; i++, ++*shown) {
+    for (size_t i = 0; i < deltas.len; i++, ++*shown) {
+        if (*shown == SHOWN_PLACES || out->len > SHOWN_BYTES) {
+            buf_add_text(out, "[changed lines are not shown from here on]\n");
+            *shown = SIZE_MAX;
+            break;
+        }
         add_marked(out, '-', &old, deltas.items[i].old);
         add_marked(out, '+', &new, deltas.items[i].new);
     }
@@ -90,7 +97,7 @@ static void add_change(Buf *out, const Change *change, size_t *examples) {
         buf_addf(out, ", dropping %zu comment%s", change->lost_comments,
                  plural(change->lost_comments));
     buf_add_text(out, change->breaks ? ", adding syntax errors\n" : "\n");
-    if (*examples < SHOWN_PLACES) add_examples(out, &change->revision, examples);
+    if (*examples <= SHOWN_PLACES) add_examples(out, &change->revision, examples);
 }
 
 static void report(Rewrite *rewrite) {
@@ -101,6 +108,7 @@ static void report(Rewrite *rewrite) {
         if (!change->stored) continue;
         matches += change->count;
         use->warned = use->warned || change->breaks || change->lost_comments;
+        use->broke = use->broke || change->breaks;
         if (++files <= LISTED_FILES) add_change(&list, change, &examples);
     }
     if (files)
@@ -149,17 +157,36 @@ static void name_checked_file(Op *op) {
     free(heading);
 }
 
+/* One line for each server. */
+static void report_clean(Rewrite *rewrite) {
+    Buf *out = &rewrite->matching.tool.use->text;
+    Change *end = rewrite->changes.items + rewrite->checked;
+    for (Change *first = rewrite->changes.items; first < end; first++) {
+        if (!first->clean.len) continue;
+        buf_addf(out, "%s finds no new problem in %s", first->clean.ptr, first->path);
+        for (Change *other = first + 1; other < end; other++) {
+            if (!text_eq(other->clean.ptr, first->clean.ptr)) continue;
+            buf_addf(out, ", %s", other->path);
+            buf_clear(&other->clean);
+        }
+        buf_add_text(out, ".\n");
+    }
+}
+
 static Step check_next(Rewrite *rewrite) {
     static const OpType type = {"check rewritten", .clear = name_checked_file};
-    if (rewrite->checked == MIN(rewrite->changes.len, CHECKED_FILES)) return OP_DONE;
-    const Change *change = &rewrite->changes.items[rewrite->checked++];
+    if (rewrite->checked == MIN(rewrite->changes.len, CHECKED_FILES)) {
+        report_clean(rewrite);
+        return OP_DONE;
+    }
+    Change *change = &rewrite->changes.items[rewrite->checked++];
     if (!change->stored) return OP_WAIT;
     Check *check = op_new(&rewrite->matching.tool.op, &type, sizeof *check);
     check->path = change->path;
     check->use = rewrite->matching.tool.use;
     check->start = check->use->text.len;
     aftermath_report(&check->op, check->use, change->path, buf_str(&change->revision.before),
-                     buf_str(&change->revision.after));
+                     buf_str(&change->revision.after), &change->clean);
     return OP_WAIT;
 }
 
@@ -205,6 +232,7 @@ static void rewrite_clear(Op *op) {
     Rewrite *rewrite = (Rewrite *)op;
     EACH (change, &rewrite->changes) {
         free(change->path);
+        buf_clear(&change->clean);
         revision_clear(&change->revision);
     }
     array_clear(&rewrite->changes);

@@ -37,6 +37,7 @@ typedef struct {
     Usage usage;   /* Of a model that the tool has asked. */
     bool failed;   /* For a failure that `text` explains. */
     bool warned;   /* It worked, but the model should see the result before the turn ends. */
+    bool broke;    /* It has reported syntax errors of its own making. */
 } ToolUse;
 
 /* A tool's op begins with this. */

@@ -182,7 +182,7 @@ def test_an_edit_is_told_only_of_the_problems_that_it_adds(project, model, pytho
         diagnostics("a.py"),
     )
 
-    assert moved[1:] == ["pylsp finds no new problem in this file."]
+    assert moved[1:] == ["pylsp finds no new problem in this file; 1 earlier error remains."]
     assert doubled[1:] == [
         "pylsp finds 1 new problem:",
         "a.py:2: error: undefined name 'old', in: print(old)",
@@ -193,6 +193,13 @@ def test_an_edit_is_told_only_of_the_problems_that_it_adds(project, model, pytho
         ["a.py:6", "error"],
         ["a.py:4", "warning"],
     ]
+
+
+def test_a_rewrite_says_once_which_files_are_clean(project, c):
+    shown = project.cli("rewrite", "return $A;", "return +$A;").stdout
+
+    assert shown.endswith("\nclangd finds no new problem in main.c, own.c, sum.c.\n")
+    assert shown.count("clangd") == 1
 
 
 def test_a_changed_signature_brings_its_callers_and_a_drafted_header_is_seen(project, model, c):

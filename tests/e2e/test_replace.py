@@ -57,6 +57,10 @@ CASES = {
     ),
     "the full name wins": ("a.py", "f", "def f(): b", "class A:\n    def f(): a\ndef f(): a\n", "class A:\n    def f(): a\ndef f(): b\n"),
     "removed, with its doc": ("a.c", "g", "", "int f() {}\n\n/* Doc. */\nint g() {}\n\nint h() {}\n", "int f() {}\n\nint h() {}\n"),
+    "a licence stays": ("a.c", "f", "", "/* Copyright A. */\nint f() {}\nint g() {}\n", "/* Copyright A. */\nint g() {}\n"),
+    "a licence is no doc": ("a.c", "f", "// Doc.\nint f();", "// SPDX-License-Identifier: MIT\nint f() {}\n", "// SPDX-License-Identifier: MIT\n// Doc.\nint f();\n"),
+    "a tuple binds nothing": ("a.py", "a", "a = 1", "a = b, c\n", "a = 1\n"),
+    "nor do bases": ("a.cs", "A", "class A {}", "class A : B, C {}\n", "class A {}\n"),
     "removed, the first": ("a.py", "f", "", "class A:\n    def f(): a\n\n    def g(): a\n", "class A:\n    def g(): a\n"),
 }  # fmt: skip
 
@@ -108,6 +112,53 @@ def test_a_name_that_shares_the_declaration_is_not_lost(project, text, content):
     project.write("a.js", text)
 
     assert "defines `b`" in project.cli("replace", "a", "a.js", input=content, exit_code=1).stderr
+
+
+@pytest.mark.parametrize(
+    "path, text",
+    [
+        ("a.c", "int a = 1, b;"),
+        ("a.c", "int *b[2], /* why */ a = 1;"),
+        ("a.c", "typedef struct { int n; } a, *b;"),
+        ("a.py", "a = b = 1"),
+        ("a.py", "a = a = a, b = 1, 2"),
+        ("a.py", "a, b = 1, 2"),
+        ("a.rb", "A = b = 1"),
+        ("a.js", "function g() { const a = () => 1, b = 2; }"),
+        ("a.ts", "const a = 1, { b } = c;"),
+        ("a.go", "package p\nvar a, b = 1, 2"),
+        ("a.lua", "local a, b = 1, 2"),
+    ],
+)
+def test_nor_is_one_that_no_outline_lists(project, path, text):
+    project.write(path, text)
+
+    ran = project.cli("replace", "A" if path == "a.rb" else "a", path, input="a = 3", exit_code=1)
+
+    assert "defines `b`" in ran.stderr
+
+
+def test_lines_that_end_in_a_lone_cr_are_refused(project):
+    project.write("a.py", "def f():\r    pass\rdef g():\r    pass\r")
+
+    assert "lone CR" in project.cli("replace", "f", "a.py", input="f = 1", exit_code=1).stderr
+
+
+def test_a_comment_is_not_removed_in_silence(project):
+    project.write("a.c", "// One.\n// Two.\nint f() {}\n")
+
+    assert "comment above it went too (2 lines)" in project.cli("replace", "f", "a.c").stdout
+
+
+@pytest.mark.parametrize("command", [["replace", "size"], ["rewrite", "return 0", "return (:"]])
+def test_new_syntax_errors_are_not_applied(project, command):
+    project.write("a.py", CART)
+
+    ran = project.cli(*command, "a.py", "--apply", input="def size(:", exit_code=1)
+
+    assert "not applied, since it adds syntax errors" in ran.stderr
+    assert project.text("a.py") == CART and "(:" in project.cli("diff").stdout
+    assert f"coppice {command[0]} '{command[1]}'" in project.cli("threads").stdout
 
 
 BROKEN = {

@@ -46,6 +46,18 @@ CASES = {
     "a last comma is not doubled": ("a.js", "f($A, $$$R)", "g($A, $$$R, 1)", "f(a, // why\n)\n", "g(a, // why\n1)\n"),
     "nor lost": ("a.go", "f($A, $$$R)", "g($A, $$$R)", "package a\nvar x = f(\n\t1,\n)\n", "package a\nvar x = g(\n\t1,\n)\n"),
     "no tuple after a keyword": ("a.py", "check($A)", "not($A)", "check(\n    a,\n)\n", "not(a)\n"),
+    "a tuple is no parentheses": ("a.py", "f(($A))", "f($A)", "f((x,))\nf((y))\n", "f((x,))\nf(y)\n"),
+    "nor in Rust": ("a.rs", "f(($A))", "f($A)", "fn g() { f((x,)); f((y)); }\n", "fn g() { f((x,)); f(y); }\n"),
+    "parentheses are no tuple": ("a.py", "$V = ($A,)", "$V = [$A]", "a = (x,)\nb = (x)\n", "a = [x]\nb = (x)\n"),
+    "a tuple as an index": ("a.py", "a[$I]", "b[$I]", "a[x,]\na[x]\n", "a[x,]\nb[x]\n"),
+    "a tuple stays one": ("a.py", "f(($A, $$$R))", "g(($A, $$$R))", "f((x,))\nf((x))\nf((x, y,))\n", "g((x,))\nf((x))\ng((x, y))\n"),
+    "a tuple grows": ("a.py", "f(($$$A))", "g(($$$A, 1))", "f((x,))\n", "g((x, 1))\n"),
+    "a body without braces": (
+        "a.c", "dbg($A);", "",
+        "void f() {\n  if (c)\n    dbg(1);\n  else dbg(2);\n  dbg(3);\n  for (;;) dbg(4);\n  g();\n}\n",
+        "void f() {\n  if (c)\n    ;\n  else ;\n  for (;;) ;\n  g();\n}\n",
+    ),
+    "a body keeps its semicolon": ("a.js", "dbg($A)", "", "if (c) dbg(1);\ng();\n", "if (c) ;\ng();\n"),
     "after a directive": (
         "a.c", "if (a) { $$$B }", "{ $$$B z(); }",
         "void f() {\n if (a) {\n#if X\n x();\n#endif\n }\n}\n",
@@ -155,6 +167,33 @@ def test_new_syntax_errors_and_dropped_comments_are_reported_first(project):
     assert shown.splitlines()[1] == "z.go: 1, adding syntax errors"
     assert "y.py: 1, dropping 1 comment\n" in shown and "[and 12 more]" in shown
     assert "In z.go:\nIt adds 1 syntax error:\nline 2" in shown
+
+
+@pytest.mark.parametrize(
+    "path, text, pattern, replacement",
+    [
+        ("a.js", "if (c)\n  dbg(1)\ng()\n", "dbg($A)", ""),
+        ("a.kt", "fun f() { if (c)\n  dbg(1)\n  g()\n}\n", "dbg($A)", ""),
+        ("a.c", "void f() { while (c)\n  dbg(1);\n}\n", "dbg($A);", "a(); b();"),
+        ("a.c", "void f() { if (c)\n  dbg(1);\n}\n", "dbg($A)", "a(); b()"),
+    ],
+)
+def test_what_a_branch_governs_does_not_change(project, path, text, pattern, replacement):
+    project.write(path, text)
+
+    ran = project.cli("rewrite", pattern, replacement, exit_code=1)
+
+    assert "line 2 is the body of a branch or loop" in ran.stdout
+
+
+@pytest.mark.parametrize("files", [20, 22])
+def test_twenty_places_are_shown_and_a_cut_is_marked(project, files):
+    for number in range(files):
+        project.write(f"a{number}.py", "f(1)\n")
+
+    shown = project.cli("rewrite", "f($A)", "g($A)").stdout
+
+    assert shown.count("+1\tg(1)") == 20 and shown.count("not shown") == (files > 20)
 
 
 def test_a_comment_in_an_empty_hole_leaves_no_stray_comma(project):

@@ -1,8 +1,8 @@
 /* What a language server finds wrong in a file, or failing that, what a grammar does. */
 #include "index/parser.h"
 #include "peers/lsp_diagnose.h"
-#include "tools/files.h"
 #include "tools/quoting.h"
+#include "tools/scope.h"
 
 enum { MAX_SHOWN = 50 };
 
@@ -42,7 +42,7 @@ static Step check_step(Op *op) {
     if (!op_check(op, &use->err)) return OP_DONE;
     switch (check->state++) {
     case CHECK_OPEN:
-        return files_open(&check->tool, INDEX_LISTED, &check->view) ? OP_WAIT : OP_DONE;
+        return scope_open(&check->tool, INDEX_LISTED, &check->view) ? OP_WAIT : OP_DONE;
     case CHECK_ASK:
         if (!overlay_read_text(&check->view.overlay, use->path, &check->text, &use->err))
             return OP_DONE;

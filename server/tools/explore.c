@@ -1,7 +1,7 @@
 #include "explore/explore.h"
 #include "explore/refine.h"
 #include "tools/explorer.h"
-#include "tools/files.h"
+#include "tools/scope.h"
 #include "workspace/settings.h"
 
 enum { DEFAULT_FILES = 10, TOKENS_A_FILE = 100 };
@@ -37,7 +37,7 @@ static void open_files(Explore *explore) {
     if (str_trim(explore->query.question).len == 0)
         error_set(&use->err, ERR_USAGE, "the question is empty");
     else
-        files_gather(&explore->tool, INDEX_READY, &explore->view, &explore->files);
+        scope_gather(&explore->tool, INDEX_READY, &explore->view, &explore->files);
 }
 
 static void ask_model(Explore *explore) {

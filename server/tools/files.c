@@ -1,111 +1,67 @@
-#include "tools/files.h"
+#include "index/finder.h"
+#include "tools/scope.h"
 
-#include "io/job.h"
-#include "text/glob.h"
-#include "tools/missing.h"
-
-static bool open_view(Op *parent, ToolUse *use, IndexNeed need, View *view) {
-    if (need != INDEX_LISTED && !index_accepts(use->draft.project, &use->err)) return false;
-    if (!draft_overlay(use->draft, &view->overlay, &use->err)) return false;
-    view_open(parent, use->draft.project, need, view);
-    return true;
-}
-
-bool files_open(ToolOp *tool, IndexNeed need, View *view) {
-    return open_view(&tool->op, tool->use, need, view);
-}
-
-/* What the user has approved for the tool's path holds for the files in it. Returns how many went.
- */
-static size_t drop_guarded(const ToolOp *tool, Files *files) {
-    const ToolUse *use = tool->use;
-    const char *name = tool->op.type->name;
-    if (!policy_minds_paths(use->policy)) return 0;
-    Verdict granted = MIN(policy_for_path(use->policy, name, use->path), VERDICT_ASK);
-    size_t before = files->len, kept = 0;
-    EACH (file, files)
-        if (policy_for_path(use->policy, name, (*file)->path) <= granted)
-            files->items[kept++] = *file;
-    files->len = kept;
-    return before - kept;
-}
-
-/* Without an index, the suggestions would take a walk of the whole home directory. */
-void files_explain_missing(const ToolOp *tool, View *view) {
-    Files all = view->catalog ? view_files(view, "", &tool->op) : (Files){0};
-    drop_guarded(tool, &all);
-    missing_explain(tool->use->path, &all, &tool->use->err);
-    array_clear(&all);
-}
-
-static Files files_matching(const ToolOp *tool, View *view) {
-    Files files = view_files(view, "", &tool->op);
-    Texts globs = glob_expand_braces(str_of(tool->use->path));
-    size_t kept = 0;
-    EACH (file, &files) {
-        bool matches = false;
-        EACH (glob, &globs)
-            matches = matches || glob_match_file(str_of(*glob), str_of((*file)->path));
-        if (matches) files.items[kept++] = *file;
-    }
-    files.len = kept;
-    texts_clear(&globs);
-    return files;
-}
-
-/* A name such as `[id].tsx` is a file if there is one, and only otherwise a pattern. */
-static bool list_files(const ToolOp *tool, View *view, Files *files) {
-    ToolUse *use = tool->use;
-    if (overlay_is_folder(&view->overlay, use->path)) {
-        *files = view_files(view, use->path, &tool->op);
-        return true;
-    }
-    File file;
-    if (!overlay_read(&view->overlay, use->path, &file, &use->err)) return false;
-    if (file.mode)
-        array_push(files, view_file(view, use->path));
-    else if (strpbrk(use->path, "*?[{"))
-        *files = files_matching(tool, view);
-    if (files->len == 0) files_explain_missing(tool, view);
-    file_clear(&file);
-    return files->len > 0;
-}
-
-bool files_in_scope(const ToolOp *tool, View *view, Files *files) {
-    if (!list_files(tool, view, files)) return false;
-    size_t dropped = drop_guarded(tool, files);
-    if (dropped)
-        buf_addf(&tool->use->text, "[%zu file%s withheld by the user's rules]\n", dropped,
-                 plural(dropped));
-    return true;
-}
+enum { DEFAULT_FILES = 20 };
 
 typedef struct {
-    Op op;
-    ToolOp *tool;
-    View *view;
-    Files *files;
-    bool listed;
-} Gathering;
+    ToolOp tool;
+    enum { FIND_OPEN, FIND_RANK, FIND_SHOW } state;
+    View view;
+    Files files;
+    FoundFiles found;
+} Find;
 
-static void gather(Op *op) {
-    const Gathering *gathering = (Gathering *)op;
-    files_in_scope(gathering->tool, gathering->view, gathering->files);
+static void show(ToolUse *use, const FoundFiles *found) {
+    size_t limit = json_get_size(use->arguments, "limit");
+    size_t shown = MIN(found->len, limit ? limit : DEFAULT_FILES);
+    Json *list = json_list();
+    for (size_t i = 0; i < shown; i++) {
+        const FoundFile *file = &found->items[i];
+        buf_addf(&use->text, "%s\n", file->path);
+        json_push(list, JSON({"path", json_str(file->path)}, {"changed", json_bool(file->changed)},
+                             {"recent", json_bool(file->recent)}));
+    }
+    if (found->len > shown) buf_addf(&use->text, "[%zu more]\n", found->len - shown);
+    if (found->len == 0) buf_add_text(&use->text, "No path has those letters.\n");
+    tool_set_data(use, "files", list);
 }
 
-static Step gathering_step(Op *op) {
-    Gathering *gathering = (Gathering *)op;
-    if (gathering->listed || op_cancelled(op) || gathering->tool->use->err.code) return OP_DONE;
-    gathering->listed = true;
-    job_run(op, gather);
-    return OP_WAIT;
+static Step find_step(Op *op) {
+    Find *find = (Find *)op;
+    ToolUse *use = find->tool.use;
+    if (!op_check(op, &use->err) || use->err.code) return OP_DONE;
+    switch (find->state++) {
+    case FIND_OPEN:
+        scope_gather(&find->tool, INDEX_LISTED, &find->view, &find->files);
+        return OP_WAIT;
+    case FIND_RANK:
+        finder_run(op, &find->view, &find->files, json_get_str(use->arguments, "query"),
+                   &find->found);
+        return OP_WAIT;
+    case FIND_SHOW:
+        show(use, &find->found);
+        return OP_DONE;
+    }
+    BUG("find state %d", find->state);
 }
 
-void files_gather(ToolOp *tool, IndexNeed need, View *view, Files *files) {
-    static const OpType type = {"gather files", .step = gathering_step};
-    Gathering *gathering = op_new(&tool->op, &type, sizeof *gathering);
-    gathering->tool = tool;
-    gathering->view = view;
-    gathering->files = files;
-    open_view(&gathering->op, tool->use, need, view);
+static void find_clear(Op *op) {
+    Find *find = (Find *)op;
+    array_clear(&find->found);
+    array_clear(&find->files);
+    view_clear(&find->view);
 }
+
+const Tool tool_files = {
+    .name = "files",
+    .effect = EFFECT_READ,
+    .params =
+        (const Param[]){
+            {"query", .type = PARAM_STRING},
+            {"path", .type = PARAM_STRING},
+            {"limit", .type = PARAM_INTEGER},
+            {0},
+        },
+    .type = {"files", find_step, .clear = find_clear},
+    .size = sizeof(Find),
+};

@@ -1,5 +1,5 @@
 /* For the user alone: completes the index, and says how it stands. */
-#include "tools/files.h"
+#include "tools/scope.h"
 
 typedef struct {
     ToolOp tool;
@@ -13,7 +13,7 @@ static Step index_step(Op *op) {
     const Catalog *catalog = indexing->view.catalog;
     if (!op_check(op, &use->err)) return OP_DONE;
     if (!catalog)
-        return files_open(&indexing->tool, INDEX_COMPLETE, &indexing->view) ? OP_WAIT : OP_DONE;
+        return scope_open(&indexing->tool, INDEX_COMPLETE, &indexing->view) ? OP_WAIT : OP_DONE;
     bool saved = true, watching = index_is_watching(project);
     EACH (shard, &catalog->shards) saved = saved && !(*shard)->unsaved.len;
     buf_addf(&use->text, "%zu file%s, %.1f MB, indexed %s %s\n", catalog->entries.len,

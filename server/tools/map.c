@@ -1,6 +1,6 @@
 #include "explore/map.h"
 #include "explore/explore.h"
-#include "tools/files.h"
+#include "tools/scope.h"
 
 enum { DEFAULT_TOKENS = 1000, CITED_FILES = 12, CITED_TOKENS = 8000 };
 
@@ -21,7 +21,7 @@ static Step map_step(Op *op) {
     if (!op_check(op, &use->err) || use->err.code) return OP_DONE;
     switch (map->state++) {
     case MAP_OPEN:
-        files_gather(&map->tool, INDEX_READY, &map->view, &map->files);
+        scope_gather(&map->tool, INDEX_READY, &map->view, &map->files);
         return OP_WAIT;
     case MAP_EXPLORE:
         if (question.len)

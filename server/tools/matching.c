@@ -16,7 +16,7 @@ bool matching_open(Matching *matching) {
     Error *err = &matching->tool.use->err;
     if (!snippet_init_pattern(&matching->pattern, argument(matching, "pattern"), err)) return false;
     matching->words = snippet_words(&matching->pattern);
-    return files_open(&matching->tool, INDEX_LISTED, &matching->view);
+    return scope_open(&matching->tool, INDEX_LISTED, &matching->view);
 }
 
 static void keep_with_grammar(Files *files) {
@@ -44,7 +44,7 @@ static void keep_with_text(Matching *matching, const char *text) {
 
 static void list_files(Matching *matching) {
     matching->listed = true;
-    if (!files_in_scope(&matching->tool, &matching->view, &matching->files)) return;
+    if (!scope_list(&matching->tool, &matching->view, &matching->files)) return;
     keep_with_grammar(&matching->files);
     matching->in_scope = matching->files.len;
     if (matching->words.len) keep_with_text(matching, matching->words.items[0]);

@@ -4,7 +4,7 @@
 
 #include "index/source.h"
 #include "text/snippet.h"
-#include "tools/files.h"
+#include "tools/scope.h"
 
 typedef struct {
     Source source; /* With its symbols, if it has matches and there is no replacement. */

@@ -1,7 +1,7 @@
 #include "index/outline.h"
 #include "io/job.h"
 #include "text/language.h"
-#include "tools/files.h"
+#include "tools/scope.h"
 
 enum { MAX_BYTES = 12000, BYTES_AMONG_OTHERS = 2000, BATCH = 64 };
 
@@ -34,7 +34,7 @@ static bool open_outline(Outline *outline) {
     file_clear(&file);
     if (use->err.code || outline->alone) return outline->alone;
     overlay_clear(overlay);
-    return files_open(&outline->tool, INDEX_LISTED, &outline->view);
+    return scope_open(&outline->tool, INDEX_LISTED, &outline->view);
 }
 
 static void list_paths(Op *op) {
@@ -43,7 +43,7 @@ static void list_paths(Op *op) {
     if (outline->alone)
         array_push(&outline->paths, mem_strdup(outline->tool.use->path));
     else
-        files_in_scope(&outline->tool, &outline->view, &files);
+        scope_list(&outline->tool, &outline->view, &files);
     EACH (file, &files)
         if (language_for_path((*file)->path))
             array_push(&outline->paths, mem_strdup((*file)->path));

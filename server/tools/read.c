@@ -2,7 +2,7 @@
 #include "index/outline.h"
 #include "io/job.h"
 #include "text/encoding.h"
-#include "tools/files.h"
+#include "tools/scope.h"
 
 enum { WHOLE_LINES = 500, HEAD_LINES = 15, OUTLINE_BYTES = 12000, LISTED = 200 };
 
@@ -21,7 +21,7 @@ typedef struct {
 static void list_folder(Read *read) {
     ToolUse *use = read->tool.use;
     Files files = {0};
-    files_in_scope(&read->tool, &read->view, &files);
+    scope_list(&read->tool, &read->view, &files);
     size_t listed = 0, skipped = use->path[0] ? strlen(use->path) + 1 : 0;
     for (size_t i = 0, next; i < files.len; i = next) {
         const char *path = files.items[i]->path, *slash = strchr(path + skipped, '/');
@@ -45,7 +45,7 @@ static void list(Op *op) {
     if (read->is_folder)
         list_folder(read);
     else
-        files_explain_missing(&read->tool, &read->view);
+        scope_explain_missing(&read->tool, &read->view);
 }
 
 static void load(Op *op) {

@@ -3,7 +3,7 @@
 #include "index/scan.h"
 #include "io/job.h"
 #include "text/language.h"
-#include "tools/files.h"
+#include "tools/scope.h"
 
 enum { MAX_HITS = 100, SAMPLED_FILES = 25, NAMED_FILES = 8, HUGE_PROJECT = 20000 };
 enum { BATCH = 100, BATCH_BYTES = 8 << 20 };
@@ -61,7 +61,7 @@ static void scan(Op *op) {
     Search *search = (Search *)op;
     const View *view = &search->view;
     Files files = {0};
-    if (files_in_scope(&search->tool, &search->view, &files))
+    if (scope_list(&search->tool, &search->view, &files))
         scan_files(view, &files, search->pattern, op, &search->found);
     search->searched = files.len;
     array_clear(&files);
@@ -139,7 +139,7 @@ static bool open_search(Search *search) {
     search->list = (HitList){&use->text, .list = use->data ? json_list() : NULL};
     if (use->data) json_set(use->data, "hits", search->list.list);
     search->pattern = pattern_new(spec, &use->err);
-    return search->pattern && files_open(&search->tool, INDEX_LISTED, &search->view);
+    return search->pattern && scope_open(&search->tool, INDEX_LISTED, &search->view);
 }
 
 static Step search_step(Op *op) {

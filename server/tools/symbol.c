@@ -1,4 +1,4 @@
-#include "tools/files.h"
+#include "tools/scope.h"
 #include "tools/symbol_lookup.h"
 
 enum { MAX_SHOWN = 80 };
@@ -62,7 +62,7 @@ static Step symbol_step(Op *op) {
     if (!op_check(op, &use->err)) return OP_DONE;
     switch (symbol->state++) {
     case SYMBOL_OPEN:
-        return read_arguments(symbol) && files_open(&symbol->tool, INDEX_LISTED, &symbol->view)
+        return read_arguments(symbol) && scope_open(&symbol->tool, INDEX_LISTED, &symbol->view)
                    ? OP_WAIT
                    : OP_DONE;
     case SYMBOL_LOOK_UP:

@@ -4,7 +4,7 @@
 #include "index/scan.h"
 #include "io/clock.h"
 #include "io/job.h"
-#include "tools/files.h"
+#include "tools/scope.h"
 
 enum { MAX_FILES = 1000, BATCH = 32 };
 
@@ -23,7 +23,7 @@ typedef struct {
 static void find_holders(Op *op) {
     Gather *gather = (Gather *)op;
     Files files = {0};
-    if (files_in_scope(&gather->tool, gather->view, &files))
+    if (scope_list(&gather->tool, gather->view, &files))
         scan_for_word(gather->view, &files, gather->gathering->name.name, op, &gather->holders);
     array_clear(&files);
 }

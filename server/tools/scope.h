@@ -1,17 +1,17 @@
-/* files.h: the files that a tool's `path` stands for. */
+/* scope.h: the files that a tool's `path` stands for. */
 #pragma once
 
 #include "index/view.h"
 #include "tools/tool.h"
 
 /* Opens a view of the use's draft, and keeps the tool waiting for it. */
-bool files_open(ToolOp *tool, IndexNeed need, View *view);
+bool scope_open(ToolOp *tool, IndexNeed need, View *view);
 
 /* Lists a file, a folder or a glob, without what the rules withhold from this tool. For a job. */
-bool files_in_scope(const ToolOp *tool, View *view, Files *files);
+bool scope_list(const ToolOp *tool, View *view, Files *files);
 
 /* Both of those in turn. The arguments outlive the wait. */
-void files_gather(ToolOp *tool, IndexNeed need, View *view, Files *files);
+void scope_gather(ToolOp *tool, IndexNeed need, View *view, Files *files);
 
 /* Says that the tool's `path` does not exist, and what may have been meant. For a job. */
-void files_explain_missing(const ToolOp *tool, View *view);
+void scope_explain_missing(const ToolOp *tool, View *view);

@@ -1,0 +1,111 @@
+#include "tools/scope.h"
+
+#include "io/job.h"
+#include "text/glob.h"
+#include "tools/missing.h"
+
+static bool open_view(Op *parent, ToolUse *use, IndexNeed need, View *view) {
+    if (need != INDEX_LISTED && !index_accepts(use->draft.project, &use->err)) return false;
+    if (!draft_overlay(use->draft, &view->overlay, &use->err)) return false;
+    view_open(parent, use->draft.project, need, view);
+    return true;
+}
+
+bool scope_open(ToolOp *tool, IndexNeed need, View *view) {
+    return open_view(&tool->op, tool->use, need, view);
+}
+
+/* What the user has approved for the tool's path holds for the files in it. Returns how many went.
+ */
+static size_t drop_guarded(const ToolOp *tool, Files *files) {
+    const ToolUse *use = tool->use;
+    const char *name = tool->op.type->name;
+    if (!policy_minds_paths(use->policy)) return 0;
+    Verdict granted = MIN(policy_for_path(use->policy, name, use->path), VERDICT_ASK);
+    size_t before = files->len, kept = 0;
+    EACH (file, files)
+        if (policy_for_path(use->policy, name, (*file)->path) <= granted)
+            files->items[kept++] = *file;
+    files->len = kept;
+    return before - kept;
+}
+
+/* Without an index, the suggestions would take a walk of the whole home directory. */
+void scope_explain_missing(const ToolOp *tool, View *view) {
+    Files all = view->catalog ? view_files(view, "", &tool->op) : (Files){0};
+    drop_guarded(tool, &all);
+    missing_explain(tool->use->path, &all, &tool->use->err);
+    array_clear(&all);
+}
+
+static Files files_matching(const ToolOp *tool, View *view) {
+    Files files = view_files(view, "", &tool->op);
+    Texts globs = glob_expand_braces(str_of(tool->use->path));
+    size_t kept = 0;
+    EACH (file, &files) {
+        bool matches = false;
+        EACH (glob, &globs)
+            matches = matches || glob_match_file(str_of(*glob), str_of((*file)->path));
+        if (matches) files.items[kept++] = *file;
+    }
+    files.len = kept;
+    texts_clear(&globs);
+    return files;
+}
+
+/* A name such as `[id].tsx` is a file if there is one, and only otherwise a pattern. */
+static bool list_files(const ToolOp *tool, View *view, Files *files) {
+    ToolUse *use = tool->use;
+    if (overlay_is_folder(&view->overlay, use->path)) {
+        *files = view_files(view, use->path, &tool->op);
+        return true;
+    }
+    File file;
+    if (!overlay_read(&view->overlay, use->path, &file, &use->err)) return false;
+    if (file.mode)
+        array_push(files, view_file(view, use->path));
+    else if (strpbrk(use->path, "*?[{"))
+        *files = files_matching(tool, view);
+    if (files->len == 0) scope_explain_missing(tool, view);
+    file_clear(&file);
+    return files->len > 0;
+}
+
+bool scope_list(const ToolOp *tool, View *view, Files *files) {
+    if (!list_files(tool, view, files)) return false;
+    size_t dropped = drop_guarded(tool, files);
+    if (dropped)
+        buf_addf(&tool->use->text, "[%zu file%s withheld by the user's rules]\n", dropped,
+                 plural(dropped));
+    return true;
+}
+
+typedef struct {
+    Op op;
+    ToolOp *tool;
+    View *view;
+    Files *files;
+    bool listed;
+} Gathering;
+
+static void gather(Op *op) {
+    const Gathering *gathering = (Gathering *)op;
+    scope_list(gathering->tool, gathering->view, gathering->files);
+}
+
+static Step gathering_step(Op *op) {
+    Gathering *gathering = (Gathering *)op;
+    if (gathering->listed || op_cancelled(op) || gathering->tool->use->err.code) return OP_DONE;
+    gathering->listed = true;
+    job_run(op, gather);
+    return OP_WAIT;
+}
+
+void scope_gather(ToolOp *tool, IndexNeed need, View *view, Files *files) {
+    static const OpType type = {"gather files", .step = gathering_step};
+    Gathering *gathering = op_new(&tool->op, &type, sizeof *gathering);
+    gathering->tool = tool;
+    gathering->view = view;
+    gathering->files = files;
+    open_view(&gathering->op, tool->use, need, view);
+}

@@ -147,5 +147,5 @@ void index_changes(Op *parent, Project *project, Texts *paths) {
     remembering->project = project;
     remembering->revision = index->revision;
     remembering->paths = paths;
-    repository_changes(&remembering->op, project->root, paths);
+    repository_changes(&remembering->op, project, paths);
 }

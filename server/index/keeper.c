@@ -71,7 +71,7 @@ static Step keeper_step(Op *op) {
         keeper->serving = index->surveys.asked;
         if (repository_is_current(&keeper->repository, root)) return start_survey(index, keeper);
         repository_clear(&keeper->repository);
-        repository_ask(op, root, &keeper->repository);
+        repository_ask(op, index->project, &keeper->repository);
         keeper->state = KEEP_ASKED_GIT;
         return OP_WAIT;
     case KEEP_ASKED_GIT:

@@ -102,7 +102,7 @@ Catalog *survey_run(Survey *survey, const Shards *shards) {
     if (walking.everything) watch(survey, "");
     if (survey->changed.len)
         walk_tree(&(Walk){survey->root, .visit = visit, .context = &walking, .op = survey->op,
-                          .git = survey->repository, .types_only = true},
+                          .git = survey->repository, .types_only = true, .spread = true},
                   "");
     array_sort(&walking.found, by_path);
     job_spread(survey->op, (walking.found.len + STAT_BATCH - 1) / STAT_BATCH, stat_batch, &walking);

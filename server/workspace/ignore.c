@@ -31,6 +31,17 @@ void ignore_add(IgnoreRules *rules, Str folder, Str text) {
     }
 }
 
+IgnoreRules ignore_copy(const IgnoreRules *rules) {
+    IgnoreRules copies = {0};
+    EACH (rule, rules) {
+        IgnoreRule copy = *rule;
+        copy.pattern.ptr = copy.text = str_dup(rule->pattern);
+        copy.literal = longest_literal(copy.text);
+        array_push(&copies, copy);
+    }
+    return copies;
+}
+
 void ignore_truncate(IgnoreRules *rules, size_t len) {
     while (rules->len > len) free(rules->items[--rules->len].text);
     if (len == 0) array_clear(rules);

@@ -17,6 +17,7 @@ typedef enum { IGNORE_UNSAID, IGNORE_YES, IGNORE_NO } Ignoring;
 
 /* `folder` is where the rules stand; they must be asked only about paths in it. */
 void ignore_add(IgnoreRules *rules, Str folder, Str text);
+IgnoreRules ignore_copy(const IgnoreRules *rules);
 void ignore_truncate(IgnoreRules *rules, size_t len);
 
 /* Says nothing of the folders above `path`: a walk has decided about those already. */

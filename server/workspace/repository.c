@@ -5,6 +5,9 @@
 #include "io/file.h"
 #include "io/path.h"
 #include "io/process.h"
+#include "io/record.h"
+
+#define SCRIPT "server/workspace/repository.sh"
 
 enum { FILES_MS = 20000, CHANGES_MS = 2000 }; /* The second is only a hint for ranking. */
 
@@ -23,7 +26,7 @@ static bool is_in_repository(const char *root) {
 
 typedef struct {
     Op op;
-    const char *root;
+    const Project *project;
     void *answer;
     int64_t started;
     ProcessResult result;
@@ -35,7 +38,7 @@ typedef struct {
     OpType type;
 } Question;
 
-static void ask(Op *parent, const Question *question, const char *root, void *answer) {
+static void ask(Op *parent, const Question *question, const Project *project, void *answer) {
     static const char *const passed_on[] = {"PATH",
                                             "HOME",
                                             "XDG_CONFIG_HOME",
@@ -44,12 +47,13 @@ static void ask(Op *parent, const Question *question, const char *root, void *an
                                             "GIT_CONFIG_NOSYSTEM",
                                             NULL};
     Asking *asking = op_new(parent, &question->type, sizeof *asking);
-    asking->root = root;
+    const char *root = project->root;
+    asking->project = project;
     asking->answer = answer;
     asking->started = unix_ms();
     if (!is_in_repository(root)) return;
     Texts environment = process_environment_of(passed_on);
-    const char *script = resource_get("server/workspace/repository.sh").ptr;
+    const char *script = resource_get(SCRIPT).ptr;
     const char *argv[] = {"/bin/sh", "-c", script, "coppice", question->word, NULL};
     process_run(&asking->op,
                 (ProcessSpec){argv, root, &environment, question->timeout_ms, .whole_output = true},
@@ -122,40 +126,81 @@ bool repository_is_current(const Repository *repository, const char *root) {
     return repository->stamp == rules + stamp_of(mem_strdup(repository->index), &latest);
 }
 
+/* Returns the time at which the last of git's files changed. */
+static int64_t read_answer(Repository *repository, const char *root, Str output) {
+    repository->digest = str_digest(output);
+    if (output.len) {
+        repository->top = take_path(&output, root);
+        if (!repository->top) repository->top = mem_strdup(root);
+        repository->exclude = take_path(&output, root);
+        repository->index = take_path(&output, root);
+        add_witness(repository, take_path(&output, root));
+        repository->excludes = take_path(&output, repository->top);
+        Str answer;
+        repository->ignores_case = str_take_until(&output, '\n', &answer) && str_is(answer, "true");
+        add_witness(repository, mem_strdup(repository->exclude));
+        add_witness(repository, mem_strdup(repository->excludes));
+        add_rules_above(repository, root);
+        add_paths(&repository->tracked, output);
+    }
+    int64_t latest = 0;
+    uint64_t rules = rules_stamp(repository, root, &latest);
+    repository->digest += rules;
+    repository->stamp = rules + stamp_of(mem_strdup(repository->index), &latest);
+    return latest;
+}
+
+/* Starting git takes a fifth of a command's time, so its last answer is kept, after its stamp. */
+static char *kept_answer(const Project *project, uint64_t *key) {
+    *key = str_digest(resource_get(SCRIPT)) + str_digest(str_of(getenv("GIT_CONFIG_GLOBAL")));
+    return path_join(project->cache, "git");
+}
+
+static void keep_answer(const Project *project, uint64_t stamp, Str output) {
+    uint64_t key;
+    char *path = kept_answer(project, &key);
+    Buf record = buf_of((Str){(const char *)&stamp, sizeof stamp});
+    buf_add(&record, output);
+    record_write(path, key, buf_str(&record));
+    buf_clear(&record);
+    free(path);
+}
+
+static bool recall_answer(const Project *project, Repository *repository) {
+    uint64_t key;
+    char *path = kept_answer(project, &key);
+    Buf record;
+    bool current = record_read(path, key, &record) && record.len > sizeof repository->stamp;
+    if (current) {
+        read_answer(repository, project->root,
+                    str_from(buf_str(&record), sizeof repository->stamp));
+        current = memcmp(record.ptr, &repository->stamp, sizeof repository->stamp) == 0;
+    }
+    if (!current) repository_clear(repository);
+    buf_clear(&record);
+    free(path);
+    return current;
+}
+
 /* A file that changed while git ran may not be what git read, so that answer is never current.
  * Nor is the lack of one from a git that could not be started. */
 static void take_files(Op *op) {
     Asking *asking = (Asking *)op;
     Repository *repository = asking->answer;
     Str output = output_of(asking);
-    repository->digest = str_digest(output);
-    if (output.len) {
-        repository->top = take_path(&output, asking->root);
-        if (!repository->top) repository->top = mem_strdup(asking->root);
-        repository->exclude = take_path(&output, asking->root);
-        repository->index = take_path(&output, asking->root);
-        add_witness(repository, take_path(&output, asking->root));
-        repository->excludes = take_path(&output, repository->top);
-        Str answer;
-        repository->ignores_case = str_take_until(&output, '\n', &answer) && str_is(answer, "true");
-        add_witness(repository, mem_strdup(repository->exclude));
-        add_witness(repository, mem_strdup(repository->excludes));
-        add_rules_above(repository, asking->root);
-        add_paths(&repository->tracked, output);
-    }
-    int64_t latest = 0;
-    uint64_t rules = rules_stamp(repository, asking->root, &latest);
-    repository->digest += rules;
-    repository->stamp = rules + stamp_of(mem_strdup(repository->index), &latest);
+    int64_t latest = read_answer(repository, asking->project->root, output);
     bool raced = latest + FILE_TICK_MS > asking->started && latest <= unix_ms();
-    if (raced || asking->result.err.code) repository->stamp = 0;
+    if (raced || asking->result.err.code)
+        repository->stamp = 0;
+    else if (output.len)
+        keep_answer(asking->project, repository->stamp, output);
     process_result_clear(&asking->result);
 }
 
-void repository_ask(Op *parent, const char *root, Repository *repository) {
+void repository_ask(Op *parent, const Project *project, Repository *repository) {
     static const Question question = {"files", FILES_MS, {"ask git", .clear = take_files}};
     *repository = (Repository){0};
-    ask(parent, &question, root, repository);
+    if (!recall_answer(project, repository)) ask(parent, &question, project, repository);
 }
 
 void repository_clear(Repository *repository) {
@@ -175,7 +220,7 @@ static void take_changes(Op *op) {
     process_result_clear(&asking->result);
 }
 
-void repository_changes(Op *parent, const char *root, Texts *paths) {
+void repository_changes(Op *parent, const Project *project, Texts *paths) {
     static const Question question = {"changes", CHANGES_MS, {"ask git", .clear = take_changes}};
-    ask(parent, &question, root, paths);
+    ask(parent, &question, project, paths);
 }

@@ -2,8 +2,7 @@
  * git, the answers are empty. */
 #pragma once
 
-#include "base/buf.h"
-#include "io/op.h"
+#include "workspace/project.h"
 
 /* Zeroed is no repository. */
 typedef struct {
@@ -19,12 +18,12 @@ typedef struct {
     uint64_t stamp;
 } Repository;
 
-/* `root` and `repository` outlive the wait. */
-void repository_ask(Op *parent, const char *root, Repository *repository);
+/* The arguments outlive the wait. */
+void repository_ask(Op *parent, const Project *project, Repository *repository);
 void repository_clear(Repository *repository);
 
 /* False if asking again might give another digest. */
 bool repository_is_current(const Repository *repository, const char *root);
 
 /* The paths, from the root and sorted, that are modified, staged or untracked. */
-void repository_changes(Op *parent, const char *root, Texts *paths);
+void repository_changes(Op *parent, const Project *project, Texts *paths);

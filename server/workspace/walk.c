@@ -4,6 +4,7 @@
 #include <dirent.h>
 
 #include "io/file.h"
+#include "io/job.h"
 #include "io/path.h"
 #include "workspace/ignore.h"
 
@@ -15,14 +16,26 @@ typedef struct {
 typedef Array(Name) Names;
 
 /* As in ripgrep, a `.ignore` at any level outranks every rule of git's. */
-typedef struct {
+typedef struct Walker {
     const Walk *walk;
     const char *top;
     Buf path;       /* Of the present entry, from `top`. */
     Buf subject;    /* The same, as the rules see it. */
     size_t root_at; /* Where its path from the root begins. */
     IgnoreRules git, own;
+    bool excluded;     /* Of the folder that it starts in. */
+    struct Crew *crew; /* If the walk is spread. */
 } Walker;
+
+/* Folders are queued, each with a walker of its own, until there are enough to share out. */
+typedef struct Crew {
+    Array(Walker *) queue;
+    size_t next;
+    bool working;
+    uv_mutex_t visiting;
+} Crew;
+
+enum { FOLDERS_TO_SHARE = 128, MAX_QUEUED = 1024 };
 
 static int by_name(const void *a, const void *b) {
     return strcmp(((const Name *)a)->name, ((const Name *)b)->name);
@@ -71,6 +84,30 @@ static void add_users_rules(Walker *walker) {
 
 static void walk_folder(Walker *walker, bool excluded);
 
+static void enter(Walker *walker, bool excluded) {
+    if (!walker->crew || walker->crew->working || walker->crew->queue.len >= MAX_QUEUED) {
+        walk_folder(walker, excluded);
+        return;
+    }
+    Walker *fork = mem_new(sizeof *fork);
+    *fork = (Walker){walker->walk,
+                     walker->top,
+                     buf_of(buf_str(&walker->path)),
+                     .root_at = walker->root_at,
+                     .git = ignore_copy(&walker->git),
+                     .own = ignore_copy(&walker->own),
+                     .excluded = excluded,
+                     .crew = walker->crew};
+    array_push(&walker->crew->queue, fork);
+}
+
+static bool report(const Walker *walker, WalkEntry entry) {
+    if (walker->crew) uv_mutex_lock(&walker->crew->visiting);
+    bool wanted = walker->walk->visit(walker->walk->context, entry);
+    if (walker->crew) uv_mutex_unlock(&walker->crew->visiting);
+    return wanted;
+}
+
 /* In an `excluded` folder, which git ignores, only what git tracks all the same is wanted. */
 static void visit(Walker *walker, const Name *name, bool excluded) {
     const Walk *walk = walker->walk;
@@ -93,8 +130,7 @@ static void visit(Walker *walker, const Name *name, bool excluded) {
                (excluded || ignore_judge(&walker->git, subject, is_folder) == IGNORE_YES);
     entry.ignored = own == IGNORE_YES ||
                     (excluded && !(walk->git && paths_reach(&walk->git->tracked, entry.path)));
-    if (walk->visit(walk->context, entry) && is_folder)
-        walk_folder(walker, excluded && !entry.ignored);
+    if (report(walker, entry) && is_folder) enter(walker, excluded && !entry.ignored);
 }
 
 static void walk_folder(Walker *walker, bool excluded) {
@@ -139,6 +175,36 @@ static void add_rules_above(Walker *walker) {
     }
 }
 
+static void walk_and_clear(Walker *walker) {
+    walk_folder(walker, walker->excluded);
+    ignore_truncate(&walker->git, 0);
+    ignore_truncate(&walker->own, 0);
+    buf_clear(&walker->path);
+    buf_clear(&walker->subject);
+}
+
+static void walk_queued(void *context, size_t index) {
+    const Crew *crew = context;
+    Walker *walker = crew->queue.items[crew->next + index];
+    walk_and_clear(walker);
+    free(walker);
+}
+
+/* A cancelled walker ends at once by itself, and each has to be freed, so none is skipped. */
+static void walk_spread(Walker *first) {
+    Crew crew = {0};
+    uv_mutex_init(&crew.visiting);
+    first->crew = &crew;
+    walk_and_clear(first);
+    for (; crew.next < crew.queue.len && crew.queue.len - crew.next < FOLDERS_TO_SHARE; crew.next++)
+        walk_queued(&crew, 0);
+    crew.working = true;
+    job_spread(&(Op){0}, crew.queue.len - crew.next, walk_queued, &crew);
+    uv_mutex_destroy(&crew.visiting);
+    array_clear(&crew.queue);
+    first->crew = NULL;
+}
+
 void walk_tree(const Walk *walk, const char *folder) {
     const Repository *git = walk->git;
     const char *prefix = git && git->top ? path_within(git->top, walk->root) : NULL;
@@ -153,11 +219,7 @@ void walk_tree(const Walk *walk, const char *folder) {
     }
     buf_add_text(&walker.path, folder);
     add_rules_above(&walker);
-    walk_folder(&walker, false);
-    ignore_truncate(&walker.git, 0);
-    ignore_truncate(&walker.own, 0);
-    buf_clear(&walker.path);
-    buf_clear(&walker.subject);
+    (walk->spread ? walk_spread : walk_and_clear)(&walker);
 }
 
 typedef struct {

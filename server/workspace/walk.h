@@ -23,6 +23,7 @@ typedef struct {
     const Repository
         *git;        /* Optional. Without it, nested repositories get no rules of their own. */
     bool types_only; /* Of an entry's status, only the type is needed. */
+    bool spread;     /* Use all cores. Visits come one at a time, a folder before what is in it. */
 } Walk;
 
 /* Visits what is in `folder`, which is "" for the root. The folder may itself be ignored. */

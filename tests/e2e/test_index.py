@@ -89,9 +89,9 @@ def test_each_change_is_seen_by_the_next_question(project, indexed):
     project.write("moved", "needle\n")
     assert hits(indexed) == ["moved", "src/b.txt"]
     project.write(".git/info/exclude", "moved\n")
-    assert hits(indexed) == ["src/b.txt"]
+    assert hits(indexed) == cli_hits(project) == cli_hits(project) == ["src/b.txt"]
     project.git("add", "--force", "moved")
-    assert hits(indexed) == ["moved", "src/b.txt"]
+    assert hits(indexed) == cli_hits(project) == ["moved", "src/b.txt"]
 
 
 def test_a_switch_of_branch_is_seen(project, indexed):
@@ -174,6 +174,19 @@ def test_an_ignored_folder_is_searched_whole_when_it_is_named(project):
     assert cli_hits(project) == []
     for folder in ("build", "build/deep"):
         assert "build/deep/out.c:1" in project.cli("search", "needle", folder).stdout
+
+
+def test_rules_hold_in_a_tree_that_is_walked_on_all_cores(project):
+    project.write(".gitignore", "*.log\n/wide/*7/\n")
+    project.write("wide/.gitignore", "!keep.log\n")
+    for number in range(200):
+        for name in ("a.c", "a.log", "deep/keep.log", "deep/own.c"):
+            project.write(f"wide/{number}/{name}", "needle\n")
+        project.write(f"wide/{number}/.gitignore", "own.c\n" * (number % 2))
+    project.git_init()
+    project.git("add", "--force", "wide/17/deep/own.c")
+
+    assert cli_hits(project) == sorted(project.git("grep", "-l", "needle").split())
 
 
 def test_a_nested_repository_has_its_own_rules(project):

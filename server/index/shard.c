@@ -184,35 +184,41 @@ void shard_draft_add(ShardDraft *draft, uint64_t key, const char *path, const Bu
     array_clear(&terms);
 }
 
-static uint32_t *sort_into_buckets(const ShardDraft *draft, Header *header) {
-    uint32_t *sorted = mem_new(draft->postings.len * sizeof *sorted), *starts = header->starts;
+static void sort_into_buckets(const ShardDraft *draft, Header *header, uint32_t *sorted) {
+    uint32_t *starts = header->starts;
     EACH (posting, &draft->postings) starts[*posting >> 32]++;
     for (size_t i = 1; i <= BUCKETS; i++) starts[i] += starts[i - 1];
     EACH (posting, &draft->postings) sorted[--starts[*posting >> 32]] = (uint32_t)*posting;
     for (size_t i = 0; i < BUCKETS; i++)
         header->seals[i] =
             (uint32_t)seal_of(sorted + starts[i], (starts[i + 1] - starts[i]) * sizeof *sorted);
-    return sorted;
+}
+
+/* Returns the seal. */
+static uint64_t lay_out(ShardDraft *draft) {
+    Buf *bytes = &draft->bytes;
+    size_t postings_len = draft->postings.len * sizeof(uint32_t);
+    Header blank = {.version = VERSION,
+                    .slot_count = (uint32_t)draft->slots.len,
+                    .filters_len = draft->filters.len,
+                    .filters_seal = str_digest(buf_str(&draft->filters))};
+    buf_set(bytes, (Str){(const char *)&blank, sizeof blank});
+    buf_add(bytes, (Str){(const char *)draft->slots.items, draft->slots.len * sizeof(Slot)});
+    buf_reserve(bytes, bytes->len + postings_len + draft->filters.len);
+    Header *header = (void *)bytes->ptr;
+    sort_into_buckets(draft, header, (void *)(bytes->ptr + bytes->len));
+    header->seal = directory_seal(bytes, draft->slots.len);
+    bytes->len += postings_len;
+    buf_add(bytes, buf_str(&draft->filters));
+    return header->seal;
 }
 
 Shard *shard_draft_finish(ShardDraft *draft, const char *folder) {
-    Header header = {.version = VERSION,
-                     .slot_count = (uint32_t)draft->slots.len,
-                     .filters_len = draft->filters.len,
-                     .filters_seal = str_digest(buf_str(&draft->filters))};
-    uint32_t *postings = sort_into_buckets(draft, &header);
-    Buf bytes = buf_of((Str){(const char *)&header, sizeof header});
-    buf_add(&bytes, (Str){(const char *)draft->slots.items, draft->slots.len * sizeof(Slot)});
-    buf_add(&bytes, (Str){(const char *)postings, draft->postings.len * sizeof *postings});
-    buf_add(&bytes, buf_str(&draft->filters));
-    uint64_t seal = directory_seal(&bytes, draft->slots.len);
-    memcpy(bytes.ptr, &seal, sizeof seal);
-    free(postings);
-    shard_draft_clear(draft);
-
-    char *path = text_format("%s/%016" PRIx64, folder, seal);
-    if (file_cache(path, buf_str(&bytes))) buf_clear(&bytes);
-    Shard *shard = shard_new(path, bytes);
+    char *path = text_format("%s/%016" PRIx64, folder, lay_out(draft));
+    Str bytes = buf_str(&draft->bytes);
+    Shard *shard = shard_new(path, file_cache(path, bytes) ? (Buf){0} : buf_of(bytes));
+    draft->slots.len = draft->postings.len = 0;
+    buf_truncate(&draft->filters, 0);
     free(path);
     return shard;
 }
@@ -221,6 +227,6 @@ void shard_draft_clear(ShardDraft *draft) {
     array_clear(&draft->slots);
     array_clear(&draft->postings);
     buf_clear(&draft->filters);
+    buf_clear(&draft->bytes);
     free(draft->lexicon.words);
-    draft->lexicon = (Lexicon){0};
 }

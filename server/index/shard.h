@@ -53,7 +53,7 @@ bool shard_postings(Shard *shard, const uint32_t *terms, size_t count, Postings 
 /* Zeroed is empty. */
 typedef struct {
     Array(Slot) slots;
-    Buf filters;
+    Buf filters, bytes;
     Array(uint64_t) postings;
     Lexicon lexicon;
 } ShardDraft;
@@ -62,6 +62,6 @@ typedef struct {
  */
 void shard_draft_add(ShardDraft *draft, uint64_t key, const char *path, const Buf *text);
 
-/* Saves it in the folder if that can be done, and empties the draft. */
+/* Saves it in the folder if that can be done, and empties the draft, which keeps its room. */
 Shard *shard_draft_finish(ShardDraft *draft, const char *folder);
 void shard_draft_clear(ShardDraft *draft);

@@ -29,7 +29,7 @@ static const Stems *stems_of(Lexicon *lexicon, const Usage *usage) {
 /* `places` has those of the terms, from 1. Returns the number of words. */
 static size_t add_terms(Terms *terms, HashMap *places, Field field, Str text, Lexicon *lexicon) {
     Vocabulary vocabulary = vocabulary_of(text);
-    hashmap_reserve(places, vocabulary.len * 2);
+    hashmap_reserve(places, vocabulary.len * 4); /* Ample, since a collision is slow. */
     size_t words = 0;
     EACH (usage, &vocabulary) {
         if (usage + LOOK_AHEAD < vocabulary.items + vocabulary.len)

@@ -3,7 +3,7 @@
 #include "base/hashmap.h"
 #include "text/words.h"
 
-enum { BLOCK = 64, CHUNK = sizeof(uint64_t), BYTES_A_NEW_WORD = 32 };
+enum { BLOCK = 64, CHUNK = sizeof(uint64_t), BYTES_A_NEW_WORD = 32, FEW_WORDS = 512 };
 
 typedef uint8_t Bytes __attribute__((vector_size(16)));
 
@@ -58,7 +58,7 @@ static uint64_t hash_in(Str text, Span word) {
 Vocabulary vocabulary_of(Str text) {
     Vocabulary vocabulary = {0};
     HashMap places = {0}; /* From 1. */
-    size_t expected = text.len / BYTES_A_NEW_WORD;
+    size_t expected = text.len / BYTES_A_NEW_WORD + FEW_WORDS;
     hashmap_reserve(&places, expected);
     vocabulary.items = mem_reserve(NULL, &vocabulary.cap, expected, sizeof(Usage));
     uint64_t in_word = 0;

@@ -42,6 +42,8 @@ def llama(tmp_path_factory):
     command = [program, "--model", weights, "--host", "127.0.0.1", "--port", str(port), "--jinja"]
     command += ["--ctx-size", str(WINDOW), "--n-predict", str(REPLY_TOKENS)]
     command += ["--parallel", "1", "--temp", "0"]
+    # conda-forge's build converts half floats in software, which is slow on a long prompt.
+    command += ["--flash-attn", "off", "--cache-type-k", "f32", "--cache-type-v", "f32"]
     log = home / "log"
     with log.open("wb") as output:
         server = subprocess.Popen(command, env={"HOME": str(home)}, stdout=output, stderr=output)

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { BYTES_PER_TOKEN = 4 };
+#include "base/utf8.h"
 
 void spending_add(Spending *spending, const Reply *reply, size_t request_bytes) {
     spending->steps++;

@@ -6,6 +6,8 @@
 enum { UTF8_MAX = 4, UTF8_REPLACEMENT = 0xFFFD };
 #define UTF8_BOM "\xEF\xBB\xBF"
 
+enum { BYTES_PER_TOKEN = 4 }; /* Near enough, wherever no model has counted them. */
+
 /* Reads the character at `*at` and moves past it. An invalid byte reads as UTF8_REPLACEMENT. */
 uint32_t utf8_next(Str text, size_t *at);
 void utf8_add(Buf *out, uint32_t code);

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-
-enum { BYTES_PER_TOKEN = 4 }; /* Near enough, for fitting an answer to a budget. */
+#include "base/utf8.h"
 
 typedef struct {
     char *path;
